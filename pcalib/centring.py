@@ -5,14 +5,15 @@ number close to the mean first, a *shift*, cures that, and a few rows are enough
 one pass over the data gives the means, the variances and, if wanted, the covariances.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pcalib.blocks import Blocks
+from pcalib.blocks import LONG_ROW, Blocks, Share
 from pcalib.table import EPS, Matrix, Table, Vector
+from pcalib.threads import squares_well
 
 #: Sums of squares outside this range are recomputed in better units, well before they overflow.
 SMALL, LARGE = 1e-100, 1e100
@@ -59,6 +60,12 @@ class Centred:
         if exponent is None:
             return mean, rest
         return np.ldexp(mean, exponent), np.ldexp(rest, exponent)
+
+    def weighted(self, directions: Matrix) -> Matrix:
+        """Return what to multiply the blocks by, to see ``Z`` along directions among ``varying``."""
+        weighted = np.zeros((len(self.weight), directions.shape[1]))
+        weighted[self.varying] = self.weight[self.varying, np.newaxis] * directions
+        return weighted
 
     def matrix(self) -> Matrix:
         """Return ``Z`` as an array."""
@@ -139,24 +146,32 @@ def _choose_shift(table: Table, exponent: NDArray[np.int32] | None) -> Vector | 
 
 def _add_up(blocks: Blocks, moments: bool) -> tuple[Vector, Matrix, Vector]:
     """Return the column sums, the sums of products (of squares, without ``moments``), squares."""
+    n, m = blocks.table.shape
+    # Only np.dot lets other threads run when its result is small. Only @ never copies a block.
+    dot: Any = np.dot if m <= LONG_ROW else np.matmul
 
-    def work(share: Iterator[tuple[slice, Matrix]]) -> tuple[Vector, Matrix]:
+    def work(share: Share) -> tuple[Vector, Matrix]:
         def products_of(block: Matrix, out: Matrix | None = None) -> Matrix:
             if not moments:
                 return np.einsum("ij,ij->j", block, block)
-            # Unlike @, np.dot lets other threads run even when its result is small.
-            return np.dot(block.T, block, out=out)
+            return dot(block.T, block, out=out)
 
         _, block = next(share)
         ones = np.ones(len(block))
-        sums, products, latest = np.dot(ones, block), products_of(block), None
+        sums, products, latest = dot(ones, block), products_of(block), None
         for _, block in share:
-            sums += np.dot(ones[: len(block)], block)
+            sums += dot(ones[: len(block)], block)
             latest = products_of(block, latest)
             products += latest
         return sums, products
 
-    (sums, products), *others = blocks.map(work, square=moments, blas=moments)
+    if moments:
+        parts = blocks.map(
+            work, effort=m // 2, height=min(6 * m, 4096), keeps=2 * m, threaded=squares_well(n, m)
+        )
+    else:
+        parts = blocks.map(work)
+    (sums, products), *others = parts
     for more_sums, more_products in others:
         sums += more_sums
         products += more_products

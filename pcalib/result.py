@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pcalib.blocks import Blocks
+from pcalib.blocks import Blocks, Share
 from pcalib.conventions import component_names
 from pcalib.table import Matrix, Table, Vector
 from pcalib.validation import as_table
@@ -230,13 +230,13 @@ class PCAResult(Locked):
         table = as_table(X, min_rows=1, like=self.variables or len(self.mean))
         out = np.empty((table.shape[0], width))
 
-        def work(share: Iterator[tuple[slice, Matrix]]) -> None:
+        def work(share: Share) -> None:
             for where, block in share:
                 if not np.isfinite(block).all():
                     table.require_finite()
                 out[where] = compute(block)
 
-        Blocks(table, self.mean).map(work)
+        Blocks(table, self.mean).map(work, effort=self.n_components, height=256)
         return table, out
 
 

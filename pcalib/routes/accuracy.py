@@ -15,18 +15,23 @@ TOLERANCE = 1e-6
 ROUNDING = 1e-13
 
 
-def squaring_error(data: Centred) -> float:
-    """Estimate how far forming ``Z.T @ Z`` or ``Z @ Z.T`` can move any eigenvalue.
+def squaring_rate(data: Centred) -> float:
+    """Estimate the rounding error of squaring, beside the total of the squares.
 
     Each entry is a long sum, whose error is a multiple of eps times the size of its terms. The
     multiple grows like the root of the number of terms. The constant covers short sums of repeated
     values, whose errors all point one way, and the eigensolver's own rounding.
     """
-    return EPS * (100 + max(data.blocks.table.shape) ** 0.5 / 2) * data.magnitude
+    return EPS * (100 + max(data.blocks.table.shape) ** 0.5 / 2)
 
 
-def is_rounding(data: Centred, eigenvalues: Vector, vectors: Matrix) -> NDArray[np.bool_]:
-    """Tell which eigenvalues are no more than the rounding of the columns that they combine.
+def squaring_error(data: Centred) -> float:
+    """Estimate how far forming ``Z.T @ Z`` or ``Z @ Z.T`` can move any eigenvalue."""
+    return squaring_rate(data) * data.magnitude
+
+
+def column_noise(data: Centred) -> Vector:
+    """Return the variance that rounding alone could give each column that varies.
 
     Judging each column by its own size keeps a variable that is merely measured in large units,
     and still finds a total that was rounded when it was stored.
@@ -34,5 +39,9 @@ def is_rounding(data: Centred, eigenvalues: Vector, vectors: Matrix) -> NDArray[
     deviation = np.sqrt(data.variances)
     stored = EPS * np.abs(data.mean[0]) / data.scale
     # The cap keeps this far below the smallest eigenvalue that is promised.
-    noise = np.minimum(ROUNDING * deviation + stored, 1e-10 * deviation)[data.varying]
-    return eigenvalues <= np.square(noise) @ np.square(vectors)
+    return np.square(np.minimum(ROUNDING * deviation + stored, 1e-10 * deviation)[data.varying])
+
+
+def is_rounding(data: Centred, eigenvalues: Vector, vectors: Matrix) -> NDArray[np.bool_]:
+    """Tell which eigenvalues are no more than the rounding of the columns that they combine."""
+    return eigenvalues <= column_noise(data) @ np.square(vectors)

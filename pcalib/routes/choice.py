@@ -6,10 +6,12 @@ import numpy as np
 
 from pcalib.centring import LARGE, SMALL, Centred, centre
 from pcalib.routes.accuracy import Spectrum, squaring_error
+from pcalib.routes.covariance import by_covariance
+from pcalib.routes.gram import by_gram
 from pcalib.routes.krylov import affordable_steps, by_krylov
-from pcalib.routes.squared import by_covariance, by_gram
 from pcalib.routes.textbook import by_eig, by_svd
 from pcalib.table import Table
+from pcalib.threads import blas_threads_for
 
 
 def solve(
@@ -21,7 +23,8 @@ def solve(
     steps = affordable_steps(n, m, k)
     read = partial(centre, table, center=center, standardize=standardize)
     squaring = method == "auto" and not steps
-    data = read(moments=squaring and tall, hold=squaring and not tall)
+    with blas_threads_for(n, m):
+        data = read(moments=squaring and tall, hold=squaring and not tall)
     if not np.count_nonzero(data.variances):
         what = "every column is constant" if center else "every entry is zero"
         raise ValueError(f"X has no variance to analyse: {what}. Check that rows are samples.")
@@ -32,7 +35,8 @@ def solve(
             if spectrum := by_krylov(data, k, steps):
                 return data, spectrum, "krylov"
             data = read(moments=True) if tall else data
-        spectrum = by_covariance(data, k) if tall else by_gram(data, k)
+        with blas_threads_for(n, m):
+            spectrum = by_covariance(data, k) if tall else by_gram(data, k)
         if spectrum is not None:
             return data, spectrum, "covariance" if tall else "gram"
     return data, by_svd(data), "svd"

@@ -1,23 +1,26 @@
 """The fast route for a few components of a large table. It never forms a square matrix."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from pcalib.blocks import Blocks
+from pcalib.blocks import READING, Blocks, Share
 from pcalib.centring import Centred
 from pcalib.routes.accuracy import TOLERANCE, Spectrum, squaring_error
 from pcalib.routes.lanczos import block_size, leading
 from pcalib.table import Matrix
+from pcalib.threads import one_blas_thread
+
+#: The most vectors to multiply at once. Fewer would leave BLAS waiting for the table to arrive.
+BLOCK = 16
 
 
 def affordable_steps(n: int, m: int, k: int) -> int:
     """Return how many Krylov steps cost as much as squaring the table, or 0 if too few to try."""
-    side, b = min(n, m), block_size(k)
-    squaring = n * m * side + min(5 * side**3, 200 * side**2 * b)
+    side, b = min(n, m), block_size(k, BLOCK)
+    squaring = n * m * side // 2 + min(6 * side**3, side**2 * (500 + 20 * k))
     # Two thin products, which run below full speed, and then straightening the new block.
-    step = 5 * n * m * max(b, 12) + 100 * m * b**2
-    return squaring // step if squaring >= 8 * step and side >= 400 else 0
+    step = n * m * (READING + 2 * b) + 200 * m * b**2
+    # A spectrum that falls away takes about this many steps.
+    return squaring // step if squaring >= (7 + 2 * k / b) * step else 0
 
 
 def by_krylov(data: Centred, k: int, steps: int) -> Spectrum | None:
@@ -36,7 +39,7 @@ def by_krylov(data: Centred, k: int, steps: int) -> Spectrum | None:
         directions = (Q * weight).T
         mean_scores = offset @ directions
 
-        def work(share: Iterator[tuple[slice, Matrix]]) -> Matrix:
+        def work(share: Share) -> Matrix:
             product, total = np.zeros_like(Q), np.zeros(len(Q))
             for _, block in share:
                 scores = block @ directions - mean_scores
@@ -44,9 +47,10 @@ def by_krylov(data: Centred, k: int, steps: int) -> Spectrum | None:
                 total += scores.sum(axis=0)
             return product - np.outer(total, offset)
 
-        return np.sum(blocks.map(work), axis=0) * weight
+        return np.sum(blocks.map(work, effort=2 * len(Q), height=96), axis=0) * weight
 
-    found = leading(multiply, m, k, 2 * steps, patience=steps)
+    with one_blas_thread():
+        found = leading(multiply, m, k, block_size(k, BLOCK), steps)
     if found is None or found[0][-1] < error / TOLERANCE:
         return None
     return found[0], found[1][data.varying]

@@ -1,98 +1,59 @@
-"""The fast routes that square the data: ``Z.T @ Z`` if it is tall, ``Z @ Z.T`` if it is wide.
+"""What the two routes that square the data have in common.
 
 Squaring moves every eigenvalue by up to the same small amount, which is nothing to a large one and
 may be everything to a small one. The small ones are therefore measured again on the data.
 """
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import numpy as np
 
 from pcalib.centring import Centred
-from pcalib.routes.accuracy import TOLERANCE, Spectrum, is_rounding, squaring_error
+from pcalib.routes.accuracy import TOLERANCE, Spectrum, squaring_error, squaring_rate
 from pcalib.routes.lanczos import block_size, leading
-from pcalib.routes.textbook import triangle
-from pcalib.table import Matrix
+from pcalib.table import Matrix, Vector
+from pcalib.threads import BLAS_SIDE, one_blas_thread
 
 
-def by_covariance(data: Centred, k: int) -> Spectrum | None:
-    """Find ``k`` components from the m x m matrix that centring has already summed."""
-    assert data.moments is not None
-    varying = data.varying
-    S = data.moments[varying][:, varying]
-    found = _spectrum(S, k, squaring_error(data), lambda vectors: triangle(data, vectors))
-    if found is None:
-        return None
-    eigenvalues, vectors, sure = found
-    if sure < len(eigenvalues):
-        if not is_rounding(data, eigenvalues[sure:], vectors[:, sure:]).all():
-            return None
-        eigenvalues[sure:] = 0
-    return eigenvalues, vectors
-
-
-def by_gram(data: Centred, k: int) -> Spectrum | None:
-    """Find ``k`` components from the n x n Gram matrix, which has the same nonzero eigenvalues.
-
-    If ``Z @ Z.T @ u = λ u``, then ``Z.T @ u / sqrt(λ)`` is a unit eigenvector of ``Z.T @ Z``.
-    """
-    # Z is the shifted rows less their mean, and it is cheaper to centre an n x n matrix than Z.
-    shifted, unit = data.blocks.hold(), data.weight[0]
-    if (data.weight != unit).any():
-        shifted, unit = shifted * data.weight, 1.0
-
-    def centred(M: Matrix) -> Matrix:
-        return unit * (M - M.mean(axis=0) if data.center else M)
-
-    gram = centred(centred(shifted @ shifted.T).T)
-    found = _spectrum(gram, k, squaring_error(data), lambda U: (centred(U).T @ shifted).T)
-    if found is None or found[2] < k:
-        return None
-    eigenvalues, U, _ = found
-    rows = centred(U / np.sqrt(eigenvalues)).T @ shifted
-    # Dividing by a small sqrt(λ) magnifies rounding, so straighten those vectors again.
-    large = np.count_nonzero(eigenvalues > 1e-6 * eigenvalues[0])
-    if large < k:
-        head, tail = rows[:large], rows[large:]
-        tail -= tail @ head.T @ head
-        tail[:] = np.linalg.inv(np.linalg.cholesky(tail @ tail.T)) @ tail
-    return eigenvalues, rows.T[data.varying]
-
-
-def _spectrum(
-    square: Matrix, k: int, error: float, measure: Callable[[Matrix], Matrix]
-) -> tuple[Matrix, Matrix, int] | None:
-    """Return ``k`` eigenvalues, their vectors, and how many of them meet the promise.
-
-    ``measure(V)`` has the singular values of the data seen along the columns of V.
-    """
-    k = min(k, len(square))
-    few = _first_few(square, k)
-    if few is not None and few[0][-1] >= error / TOLERANCE:
-        return *few, k
+def decompose(square: Matrix, k: int, floor: float) -> Spectrum:
+    """Return the first ``k`` eigenpairs if they are all above ``floor``, and otherwise every one."""
+    size, b = len(square), block_size(k, 8)
+    if size >= 150 + 6 * k:
+        with one_blas_thread() if size <= 3 * BLAS_SIDE else nullcontext():
+            few = leading(lambda Q: Q @ square, size, k, b, size // b)
+        if few is not None and few[0][-1] >= floor:
+            return few
     eigenvalues, vectors = np.linalg.eigh(square)
-    eigenvalues, vectors = eigenvalues[::-1], vectors[:, ::-1]
-    if eigenvalues[k - 1] >= error / TOLERANCE:
-        return eigenvalues[:k], vectors[:, :k], k
-
-    large = int(np.count_nonzero(eigenvalues >= error / TOLERANCE))
-    if large == 0:
-        return None
-    _, d, rotation = np.linalg.svd(measure(vectors[:, large:]), full_matrices=False)
-    eigenvalues[large:] = d**2
-    vectors[:, large:] = vectors[:, large:] @ rotation.T
-    # The doubtful vectors lean towards the sure ones by an angle of at most error / λ, which
-    # changes the variance along them only by error² / λ.
-    leak = error / eigenvalues[large - 1] * error
-    floor = max(leak / TOLERANCE, 1e-18 * eigenvalues[0])
-    order = np.argsort(-eigenvalues, kind="stable")[:k]
-    return eigenvalues[order], vectors[:, order], int(np.count_nonzero(eigenvalues[order] >= floor))
+    return eigenvalues[::-1], vectors[:, ::-1]
 
 
-def _first_few(square: Matrix, k: int) -> Spectrum | None:
-    """Find the first ``k`` eigenpairs alone, if that is likely to be quicker than finding all."""
-    size = len(square)
-    steps = size // (2 * block_size(k))
-    if size < 200 or steps < 12:
-        return None
-    return leading(lambda Q: Q @ square, size, k, steps, patience=3 * steps)
+def measure_again(
+    data: Centred, eigenvalues: Vector, vectors: Matrix, k: int, square: Callable[[Matrix], Matrix]
+) -> int:
+    """Correct the doubtful eigenpairs in place, and return how many now meet the promise.
+
+    ``square(V)`` is the square of the data seen along the columns of V. The large components are
+    absent from it, so its rounding is smaller. That may leave some in doubt for another round.
+    """
+    error, leak, sure = squaring_error(data), 0.0, 0
+    while True:
+        floor = max((error + leak) / TOLERANCE, 1e-18 * eigenvalues[0])
+        accepted = int(np.count_nonzero(eigenvalues[sure:] >= floor))
+        sure += accepted
+        if sure >= k or not accepted:
+            break
+        # The doubtful vectors lean towards the sure ones by an angle of at most error / λ, which
+        # changes the variance along them only by error² / λ.
+        leak += error / eigenvalues[sure - 1] * error
+        values, turn = np.linalg.eigh(square(vectors[:, sure:]))
+        eigenvalues[sure:], vectors[:, sure:] = (
+            values[::-1],
+            vectors[:, sure:] @ turn[:, ::-1].copy(),
+        )
+        error = squaring_rate(data) * np.abs(values).sum()
+    # Two eigenvalues on either side of the floor may have changed places.
+    if (np.diff(eigenvalues[:sure]) > 0).any():
+        order = np.argsort(-eigenvalues[:sure], kind="stable")
+        eigenvalues[:sure], vectors[:, :sure] = eigenvalues[order], vectors[:, order]
+    return sure

@@ -1,14 +1,15 @@
 """Run the two textbook algorithms on tables of any size. The SVD is the accurate route."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from pcalib.algorithms import eig_algorithm, svd_algorithm
+from pcalib.blocks import Share
 from pcalib.centring import Centred
 from pcalib.routes.accuracy import ROUNDING, Spectrum, is_rounding
 from pcalib.table import EPS, Matrix, Vector
+from pcalib.threads import BLAS_SIDE
 
 #: Beyond this ratio of variances, the ordinary SVD blurs the small variables.
 UNEQUAL = 1e12
@@ -59,13 +60,10 @@ def triangle(data: Centred, directions: Matrix | None = None) -> Matrix:
     If ``Z = QR`` then ``Z.T @ Z = R.T @ R``, and R can be updated a block of rows at a time.
     Given ``directions`` among the columns that vary, do this for ``Z @ directions``.
     """
-    weighted = None
-    if directions is not None:
-        weighted = np.zeros((len(data.weight), directions.shape[1]))
-        weighted[data.varying] = data.weight[data.varying, np.newaxis] * directions
+    weighted = None if directions is None else data.weighted(directions)
     width = 1 + (len(data.weight) if weighted is None else weighted.shape[1])
 
-    def work(share: Iterator[tuple[slice, Matrix]]) -> Matrix:
+    def work(share: Share) -> Matrix:
         R: Any = np.zeros((0, width))
         for _, block in share:
             stack = np.empty((len(R) + len(block), width), order="F")
@@ -76,7 +74,15 @@ def triangle(data: Centred, directions: Matrix | None = None) -> Matrix:
             R = np.linalg.qr(stack, mode="r")
         return R
 
-    R: Any = np.linalg.qr(np.concatenate(data.blocks.map(work, square=True, copies=3)), mode="r")
+    parts = data.blocks.map(
+        work,
+        effort=4 * width,
+        height=min(6 * width, 4096),
+        keeps=2 * width,
+        copies=3,
+        threaded=width > BLAS_SIDE,
+    )
+    R: Any = np.linalg.qr(np.concatenate(parts), mode="r")
     R = R[1:, 1:] if data.center else R[:, 1:]
     return R * data.weight if weighted is None else R
 

@@ -169,7 +169,7 @@ def test_iteration_does_not_start_from_the_simulations_own_numbers():
 
 @pytest.mark.parametrize("method", ["auto", "svd"])
 def test_rows_shared_between_threads(method, monkeypatch):
-    monkeypatch.setattr(pcalib.blocks, "_cores", lambda: 3)
+    monkeypatch.setattr(pcalib.threads, "cores", lambda: 3)
     base = with_spectrum(np.random.default_rng(5), 7, [1, 0.1, 1e-3, 1e-7]) + 1000
     copies = 60_001
     X = np.repeat(base, copies, axis=0)

@@ -1,0 +1,76 @@
+"""The fast route for a wide table: the n x n Gram matrix ``Z @ Z.T`` (Theorem 7.6).
+
+If ``Z @ Z.T @ u = λ u``, then ``Z.T @ u / sqrt(λ)`` is a unit eigenvector of ``Z.T @ Z``.
+"""
+
+import numpy as np
+
+from pcalib.blocks import READING
+from pcalib.centring import Centred
+from pcalib.routes.accuracy import TOLERANCE, Spectrum, column_noise, squaring_error
+from pcalib.routes.squared import decompose, measure_again
+from pcalib.table import Matrix
+from pcalib.threads import BLAS_SIDE, spread, thread_count
+
+
+def by_gram(data: Centred, k: int) -> Spectrum | None:
+    """Find ``k`` components without forming an m x m matrix."""
+    # Z is the shifted rows less their mean, and it is cheaper to centre an n x n matrix than Z.
+    shifted, unit = data.blocks.hold(), data.weight[0]
+    if (data.weight != unit).any():
+        shifted, unit = shifted * data.weight, 1.0
+
+    def centred(M: Matrix) -> Matrix:
+        return unit * (M - M.mean(axis=0) if data.center else M)
+
+    def mixed(U: Matrix) -> Matrix:
+        """Return ``U.T @ Z``."""
+        return _product(centred(U).T, shifted)
+
+    k, floor = min(k, np.count_nonzero(data.variances)), squaring_error(data) / TOLERANCE
+    eigenvalues, U = decompose(centred(centred(_square(shifted)).T), k, floor)
+    sure = int(np.count_nonzero(eigenvalues[:k] >= floor))
+    if sure < k:
+        sure = min(k, measure_again(data, eigenvalues, U, k, lambda U: _square(mixed(U))))
+    if sure == 0:
+        return None
+
+    U[:, :sure] /= np.sqrt(eigenvalues[:sure])
+    rows = mixed(U[:, :k] if sure == k else U)
+    if not isinstance(data.varying, slice):
+        rows = rows[:, data.varying]
+    _straighten(rows[:sure], int(np.count_nonzero(eigenvalues[:sure] > 1e-6 * eigenvalues[0])))
+    if sure < k:
+        # What the sure components leave of the table must be rounding, in every column.
+        head, left = rows[:sure], rows[sure:]
+        left -= left @ head.T @ head
+        if (np.einsum("ij,ij->j", left, left) > column_noise(data)).any():
+            return None
+        # Any directions at right angles to the rest will do, and k variables have room for them.
+        eigenvalues[sure:], left[:] = 0, 0
+        rows[sure:k, :k] = np.linalg.qr(head[:, :k].T, mode="complete").Q[:, sure:].T
+    return eigenvalues[:k], rows[:k].T
+
+
+def _straighten(rows: Matrix, large: int) -> None:
+    """Make the rows after the first ``large`` orthonormal again: 1/sqrt(λ) magnified their rounding."""
+    head, tail = rows[:large], rows[large:]
+    if len(tail):
+        tail -= _product(tail @ head.T, head)
+        tail[:] = _product(np.linalg.inv(np.linalg.cholesky(_square(tail))), tail)
+
+
+def _square(wide: Matrix) -> Matrix:
+    """Return ``wide @ wide.T``, giving each thread some of the columns."""
+    n, m = wide.shape
+    threads = thread_count(n * m * (READING + n // 2)) if n <= BLAS_SIDE else 1
+    first, *others = spread(lambda part: wide[:, part] @ wide[:, part].T, m, threads)
+    return sum(others, first)
+
+
+def _product(small: Matrix, wide: Matrix) -> Matrix:
+    """Return ``small @ wide``, giving each thread some of the columns."""
+    out = np.empty((len(small), wide.shape[1]))
+    threads = thread_count(wide.size * (READING + len(small))) if len(wide) <= BLAS_SIDE else 1
+    spread(lambda part: np.matmul(small, wide[:, part], out=out[:, part]), out.shape[1], threads)
+    return out

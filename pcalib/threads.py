@@ -1,0 +1,114 @@
+"""Share a job between the processor's cores.
+
+BLAS has threads of its own, but they serve only large square products well, and they wait for each
+other at every call. It is usually faster to give each core a part of the table to itself.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from itertools import pairwise
+from threading import Lock
+from typing import Any, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+#: Jobs are measured in multiplications. This many, about a millisecond's worth, repay a thread.
+WORTH_A_THREAD = 2 * 10**7
+
+#: Beyond this many threads, they mostly wait for memory and for Python.
+MOST_THREADS = 8
+
+#: BLAS makes good use of its own threads on square matrices with a longer side than this.
+BLAS_SIDE = 500
+
+
+class _Blas:
+    """BLAS's thread count belongs to the whole process: the first in lowers it, the last out
+    restores it."""
+
+    def __init__(self) -> None:
+        from threadpoolctl import ThreadpoolController
+
+        self.libraries: list[Any] = ThreadpoolController().select(user_api="blas").lib_controllers
+        self.holders = 0
+        self.saved: list[int] = []
+
+    def allowed(self) -> list[int]:
+        return self.saved if self.holders else [library.num_threads for library in self.libraries]
+
+    def hold(self, change: int) -> None:
+        self.saved = self.allowed()
+        self.holders += change
+        for library, count in zip(self.libraries, self.saved, strict=True):
+            library.set_num_threads(1 if self.holders else count)
+
+
+_blas = cache(_Blas)
+_lock = Lock()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep BLAS from using threads of its own."""
+    with _lock:
+        _blas().hold(+1)
+    try:
+        yield
+    finally:
+        with _lock:
+            _blas().hold(-1)
+
+
+def squares_well(n: int, m: int) -> bool:
+    """Tell whether BLAS's own threads are the better way to square an n x m table."""
+    return min(n, m) > BLAS_SIDE or n >= 10 * m >= 900
+
+
+def blas_threads_for(n: int, m: int) -> AbstractContextManager[None]:
+    """Leave BLAS its threads if it would use them well on an n x m table, or not use them."""
+    tiny = n * m * min(n, m) <= 2**18
+    return nullcontext() if tiny or squares_well(n, m) else one_blas_thread()
+
+
+def cores() -> int:
+    """Return how many cores to use: as many as the user allows BLAS."""
+    with _lock:
+        return min(*_blas().allowed() or [1], MOST_THREADS)
+
+
+def thread_count(job: float, *, spare: bool = True) -> int:
+    """Return how many threads to start for so many multiplications."""
+    worth = int(job // WORTH_A_THREAD)
+    if worth < 2:
+        return 1
+    count = cores()
+    # After a product, BLAS's idle threads spin on their cores for a tenth of a second. If there is
+    # no other core to move to, smaller shares keep one slowed thread from holding up the rest.
+    if spare and worth >= 8 * count and count == os.cpu_count() > 1:
+        return 2 * count
+    return min(worth, count)
+
+
+def spread(work: Callable[[slice], T], length: int, threads: int) -> list[T]:
+    """Cut ``range(length)`` into a slice for each thread, and list what ``work`` makes of them."""
+    threads = min(threads, length)
+    if threads == 1:
+        return [work(slice(0, length))]
+
+    from concurrent.futures import ThreadPoolExecutor
+
+    settings = np.geterr()
+
+    def run(share: slice) -> T:
+        with np.errstate(**settings):
+            return work(share)
+
+    cuts = [length * i // threads for i in range(threads + 1)]
+    first, *rest = (slice(*ends) for ends in pairwise(cuts))
+    with one_blas_thread(), ThreadPoolExecutor(threads - 1) as pool:
+        others = pool.map(run, rest)
+        return [work(first), *others]

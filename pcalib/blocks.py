@@ -41,8 +41,8 @@ class Blocks:
     def hold(self) -> Matrix:
         """Convert all the rows at once, and keep them."""
         if self.held is None:
-            values = self.table.values
-            self.held = values if self._ready() and values.flags.forc else self.whole()
+            in_place = self._ready() and self.table.values.flags.forc
+            self.held = self.table.values if in_place else self.whole()
         return self.held
 
     def map(
@@ -78,10 +78,13 @@ class Blocks:
 
     def whole(self) -> Matrix:
         """Return all the rows as a new array."""
-        values = self.table.values
+        values = self.table.data[:]
         out = np.empty_like(values, dtype=np.float64)
-        threads = thread_count(2 * READING * out.size, spare=False)
-        spread(lambda rows: self._convert(values[rows], self.shift, out[rows]), len(out), threads)
+        if out.size <= CACHED:
+            self._convert(values, self.shift, out)
+        else:
+            threads = thread_count(2 * READING * out.size, spare=False)
+            spread(lambda at: self._convert(values[at], self.shift, out[at]), len(out), threads)
         return out
 
     def _ready(self) -> bool:

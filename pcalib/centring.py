@@ -185,9 +185,20 @@ def _in_range(blocks: Blocks, squares: Vector) -> bool:
         return False
     if min(listed) > SMALL:
         return True
-    # A sum of zero belongs to a constant column, or to one whose squares underflowed.
     small = np.flatnonzero(squares <= SMALL)
-    return not any(blocks.map(lambda share: any(block[:, small].any() for _, block in share)))
+    if squares[small].any():
+        return False
+    # A sum of zero belongs to a constant column, or to doubles near 0 whose squares underflowed.
+    level = np.zeros_like(squares) if blocks.shift is None else blocks.shift
+    small = small[np.abs(level[small]) < SMALL]
+    dtype = blocks.table.data.dtype
+    if dtype.kind != "f" or dtype.itemsize < 8 or not len(small):
+        return True
+
+    def constant(share: Share) -> bool:
+        return all((block.take(small, axis=1) == level[small]).all() for _, block in share)
+
+    return all(Blocks(blocks.table).map(constant))
 
 
 def _exponents(table: Table) -> NDArray[np.int32]:

@@ -14,8 +14,10 @@ ROUNDING = 1e-12
 TIE = 1e-8
 
 
-def fix_signs(vectors: Matrix) -> Matrix:
+def fix_signs(vectors: Matrix, out: Matrix | None = None) -> Matrix:
     """Flip each column so that its largest entry is positive; among tied entries, the first.
+
+    The answer is a new array, unless ``out`` is given to hold it.
 
     Examples
     --------
@@ -28,7 +30,7 @@ def fix_signs(vectors: Matrix) -> Matrix:
     if np.count_nonzero(np.abs(leading) <= TIE * high):
         tied = np.abs(vectors) >= (1 - TIE) * np.maximum(high, -low)
         leading = np.take_along_axis(vectors, tied.argmax(axis=-2, keepdims=True), axis=-2)
-    signed = vectors * np.copysign(1.0, leading)
+    signed = np.multiply(vectors, np.copysign(1.0, leading), out=out)
     signed += 0.0  # Turns -0.0 into 0.0.
     return signed
 

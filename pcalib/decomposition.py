@@ -163,6 +163,8 @@ def _cut(result: PCAResult, threshold: float | None) -> PCAResult:
 def _complete(spectrum: Spectrum, variances: Vector, k: int) -> Spectrum:
     """Cut a route's answer to size, give constant columns their place back, and fix the signs."""
     eigenvalues, vectors = spectrum
+    # A large answer that needs no cutting is not worth copying.
+    whole = vectors.shape == (len(variances), k) and vectors.flags.f_contiguous
     eigenvalues, vectors = eigenvalues[:k].copy(), vectors[:, :k]
     if len(vectors) < len(variances):
         found = len(eigenvalues)
@@ -171,7 +173,7 @@ def _complete(spectrum: Spectrum, variances: Vector, k: int) -> Spectrum:
         # Each constant column is a component by itself, with eigenvalue 0.
         complete[np.flatnonzero(variances == 0)[: k - found], np.arange(found, k)] = 1
         eigenvalues, vectors = np.concatenate([eigenvalues, np.zeros(k - found)]), complete
-    return eigenvalues, fix_signs(vectors)
+    return eigenvalues, fix_signs(vectors, vectors if whole else None)
 
 
 def _names(table: Table) -> tuple[Any, ...] | None:

@@ -65,12 +65,13 @@ def one_blas_thread() -> Iterator[None]:
 
 def squares_well(n: int, m: int) -> bool:
     """Tell whether BLAS's own threads are the better way to square an n x m table."""
-    return min(n, m) > BLAS_SIDE or n >= 10 * m >= 900
+    # On a tall table they are a little slower than ours at best, but lose nothing to idle spinning.
+    return min(n, m) > BLAS_SIDE or (n >= 10 * m and m >= (120 if n * m > 2**22 else 90))
 
 
 def blas_threads_for(n: int, m: int) -> AbstractContextManager[None]:
     """Leave BLAS its threads if it would use them well on an n x m table, or not use them."""
-    tiny = n * m * min(n, m) <= 2**18
+    tiny = n * m * min(n, m) <= 2**22
     return nullcontext() if tiny or squares_well(n, m) else one_blas_thread()
 
 

@@ -15,12 +15,15 @@ BLOCK = 16
 
 def affordable_steps(n: int, m: int, k: int) -> int:
     """Return how many Krylov steps cost as much as squaring the table, or 0 if too few to try."""
-    side, b = min(n, m), block_size(k, BLOCK)
+    side = min(n, m)
+    if side < 400:
+        return 0
+    b = block_size(k, BLOCK)
     squaring = n * m * side // 2 + min(6 * side**3, side**2 * (500 + 20 * k))
     # Two thin products, which run below full speed, and then straightening the new block.
-    step = n * m * (READING + 2 * b) + 200 * m * b**2
+    step = n * m * (READING + 2 * b) + 60 * m * b**2
     # A spectrum that falls away takes about this many steps.
-    return squaring // step if squaring >= (7 + 2 * k / b) * step else 0
+    return squaring // step if squaring >= (5 + 2 * k / b) * step else 0
 
 
 def by_krylov(data: Centred, k: int, steps: int) -> Spectrum | None:

@@ -42,7 +42,8 @@ def leading(
         new, end = slice((step - 1) * b, step * b), step * b
         if end > len(basis):
             more = max(8 * b, end // 2)
-            basis, projected = np.pad(basis, [(0, more), (0, 0)]), np.pad(projected, (0, more))
+            basis = np.concatenate([basis, np.empty((more, size))])
+            projected = np.pad(projected, (0, more))
         basis[new] = _orthonormal(block, basis[: new.start])
         block = multiply(basis[new])
         projected[new, :end] = block @ basis[:end].T
@@ -61,12 +62,14 @@ def leading(
                 return leading(multiply, size, k, block_size(k, size), budget // 2)
             # One more multiplication, already paid for, makes even the tiny entries right.
             return values, (mixes @ basis[:end] + residuals).T
-        # Convergence speeds up as it goes, so expect twice the recent rate.
-        needed = np.log(worst / RESIDUAL) / max(2 * np.log(before / worst) / (step - checked), 1e-3)
-        if needed > budget and step >= max(4 + k // b, budget // 4):
+        rate = max(np.log(before / worst) / (step - checked), 1e-3)
+        needed = np.log(worst / RESIDUAL) / rate
+        # Convergence speeds up as it goes, so that is too many.
+        if needed > 2 * budget and step >= max(4 + k // b, budget // 4):
             return None
         # Looking at the eigenvalues gets dearer as the space grows, so do it less often.
-        checked, due = step, min(step + int(np.clip(needed, 1, 1 + step // 3)), steps)
+        wait = int(np.clip(0.8 * needed, 1, max(1, step // 2)))
+        checked, due = step, min(step + wait, steps)
     return None
 
 

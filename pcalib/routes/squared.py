@@ -20,8 +20,8 @@ def decompose(square: Matrix, k: int, floor: float) -> Spectrum:
     """Return the first ``k`` eigenpairs if they are all above ``floor``, and otherwise every one."""
     size, b = len(square), block_size(k, 8)
     if size >= 150 + 6 * k:
-        with one_blas_thread() if size <= 3 * BLAS_SIDE else nullcontext():
-            few = leading(lambda Q: Q @ square, size, k, b, size // b)
+        with one_blas_thread() if size <= 2 * BLAS_SIDE else nullcontext():
+            few = leading(lambda Q: (square @ Q.T).T, size, k, b, size // b)
         if few is not None and few[0][-1] >= floor:
             return few
     eigenvalues, vectors = np.linalg.eigh(square)

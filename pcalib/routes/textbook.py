@@ -1,5 +1,6 @@
 """Run the two textbook algorithms on tables of any size. The SVD is the accurate route."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,13 +19,7 @@ UNEQUAL = 1e12
 def by_eig(data: Centred) -> Spectrum:
     """Run the algorithm of chapter 6, which cannot see below eps times the first eigenvalue."""
     Z = data.matrix()[:, data.varying]
-    if Z.shape[0] >= Z.shape[1]:
-        eigenvalues, vectors = eig_algorithm(Z, 1)
-    else:
-        # n points span at most n directions. Working in a basis of those avoids an m x m matrix.
-        basis, coordinates = np.linalg.qr(Z.T)
-        eigenvalues, vectors = eig_algorithm(coordinates.T, 1)
-        vectors = basis @ vectors
+    eigenvalues, vectors = _in_row_space(eig_algorithm, Z)
     eigenvalues[eigenvalues < (8 + len(eigenvalues)) * EPS * eigenvalues[0]] = 0
     return eigenvalues, vectors
 
@@ -34,18 +29,16 @@ def by_svd(data: Centred) -> Spectrum:
     n, m = data.blocks.table.shape
     Z = (triangle(data) if n > 2 * m else data.matrix())[:, data.varying]
     variances = data.variances[data.varying]
-    eigenvalues, vectors = factor_spectrum(Z, variances)
+    wide = n <= len(variances)
 
     # A long sum of repeated values can be wrong by a thousand eps, enough to spoil the smallest
-    # eigenvalues. In the axes just found they have sums of their own, so a second round is right.
-    smallest = eigenvalues[: n - data.center][-1]
-    if smallest < 1e-8 * eigenvalues[0] and max(n, m) > 100:
-        if n > len(variances):
-            eigenvalues, turn = factor_spectrum(triangle(data, vectors), variances)
-            vectors = vectors @ turn
-        else:
-            U = np.linalg.svd(Z, full_matrices=False).U
-            eigenvalues, vectors = factor_spectrum(U.T @ Z, variances)
+    # eigenvalues. In the axes of a first round they have sums of their own, so a second is right.
+    if wide and m > 100:
+        Z = np.linalg.svd(np.linalg.qr(Z.T, mode="r")).Vh @ Z
+    eigenvalues, vectors = factor_spectrum(Z, variances)
+    if not wide and n > 100 and eigenvalues[-1] < 1e-8 * eigenvalues[0]:
+        eigenvalues, turn = factor_spectrum(triangle(data, vectors), variances)
+        vectors = vectors @ turn
 
     eigenvalues[is_rounding(data, eigenvalues, vectors)] = 0
     if (np.diff(eigenvalues) > 0).any():
@@ -90,7 +83,7 @@ def triangle(data: Centred, directions: Matrix | None = None) -> Matrix:
 def factor_spectrum(Z: Matrix, variances: Vector) -> Spectrum:
     """Return the eigenvalues and eigenvectors of ``Z.T @ Z``, however unequal the variances."""
     if variances.max() / UNEQUAL <= variances.min():
-        eigenvalues, vectors = svd_algorithm(Z, 1)
+        eigenvalues, vectors = _in_row_space(svd_algorithm, Z)
         eigenvalues[eigenvalues < ROUNDING**2 * eigenvalues[0]] = 0
         return eigenvalues, vectors
 
@@ -104,3 +97,13 @@ def factor_spectrum(Z: Matrix, variances: Vector) -> Spectrum:
     if info:
         raise np.linalg.LinAlgError("The SVD did not converge. Try standardize=True.")
     return (d * (work[0] / work[1])) ** 2, V if tall else U
+
+
+def _in_row_space(algorithm: Callable[[Matrix, float], Spectrum], Z: Matrix) -> Spectrum:
+    """Run an algorithm on ``Z``, without an m x m matrix if it is wide."""
+    if Z.shape[0] >= Z.shape[1]:
+        return algorithm(Z, 1)
+    # n points span at most n directions, so work in a basis of those.
+    basis, coordinates = np.linalg.qr(Z.T)
+    eigenvalues, vectors = algorithm(coordinates.T, 1)
+    return eigenvalues, basis @ vectors

@@ -101,21 +101,24 @@ class Blocks:
             """Return the tallest block that keeps all that the threads hold to 7% of the table."""
             if size < max(SMALL_TABLE, 32 * 8 * m * keeps) or not copies:
                 return n  # There is little to save, or the results take more.
-            return (int(0.07 * size / (8 * m * threads)) - keeps) // copies
+            return int((0.07 * size / (8 * threads) - keeps * m) / (copies * m + 1))
 
+        fewest = min(max(height, CACHED // m), 128)
         threads = thread_count(job)
         if affordable(threads) < max(height // 2, CACHED // m):
             threads = thread_count(job, spare=False)
+        while threads > 1 and n >= 64 * m and affordable(threads) < fewest:
+            threads -= 1
         # Threads wait for each other between steps, so they do better with fewer, longer steps.
-        height = max(height, (CACHED if job and threads == 1 else 4 * CACHED) // m)
+        height = max(height, (CACHED if job and threads == 1 else 4 * CACHED) // m, 1)
         if not (job or copies):
             height = max(height, 2**14)
-        return threads, min(height, max(affordable(threads), min(128, 1 + CACHED // m)))
+        return threads, min(height, max(affordable(threads), fewest))
 
     def _read(self, share: slice, height: int) -> Share:
         data = self.table.data if self.held is None else self.held
         m = data.shape[1]
-        ready = self.held is not None or self._ready()
+        ready = self._ready()
         # Short rows are laid end to end, and the shift with them, to be subtracted as one.
         fold = min(-(-LONG_ROW // m), height)
         height -= height % fold
@@ -124,12 +127,13 @@ class Blocks:
         for first in range(share.start, share.stop, height):
             where = slice(first, min(first + height, share.stop))
             rows = data[where]
-            if ready and (rows.flags.forc or _suits_blas(rows)):
+            if self.held is not None or (ready and (rows.flags.forc or _suits_blas(rows))):
                 yield where, rows
                 continue
             if buffer is None:
-                buffer = np.empty_like(rows, dtype=np.float64)
-            block = buffer[: len(rows)]
+                buffer = np.empty(rows.size)
+            by_column = abs(rows.strides[0]) < abs(rows.strides[1])
+            block = buffer[: rows.size].reshape(rows.shape, order="F" if by_column else "C")
             if rows.flags.c_contiguous and len(rows) % fold == 0 and self.exponent is None:
                 self._convert(rows.reshape(-1, fold * m), long_shift, block.reshape(-1, fold * m))
             else:

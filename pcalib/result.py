@@ -131,13 +131,15 @@ class PCAResult(Locked):
         A component of zero variance cannot be whitened, and is refused.
         """
         A = self.eigenvectors / self._deviations() if whiten else self.eigenvectors
-        weights = A / self.scale[:, np.newaxis]
+        weights = A / self.scale[:, np.newaxis] if (self.scale != 1).any() else A
         rest = self._mean_rest @ weights
         # Subtracting from every score is slow, and matters only if the mean is very large.
         matters = (np.abs(rest) > 1e-12 * (1 if whiten else np.sqrt(self.eigenvalues))).any()
 
-        def scores(block: Matrix) -> Matrix:
-            return block @ weights - rest if matters else block @ weights
+        def scores(block: Matrix, out: Matrix) -> None:
+            np.matmul(block, weights, out=out)
+            if matters:
+                out -= rest
 
         table, Y = self._for_rows(X, self.n_components, scores)
         return table.labelled(Y, component_names(self.n_components))
@@ -162,10 +164,10 @@ class PCAResult(Locked):
         Distances are in the units analysed, so in standard deviations if standardized.
         """
 
-        def error(block: Matrix) -> Matrix:
+        def error(block: Matrix, out: Matrix) -> None:
             Z = (block - self._mean_rest) / self.scale
             Z -= Z @ self.eigenvectors @ self.eigenvectors.T
-            return np.einsum("ij,ij->i", Z, Z)[:, np.newaxis]
+            out[:, 0] = np.einsum("ij,ij->i", Z, Z)
 
         table, errors = self._for_rows(X, 1, error)
         return table.labelled(errors[:, 0])
@@ -177,9 +179,9 @@ class PCAResult(Locked):
         and is 1 if all are kept. A sample exactly at the mean gets zeros.
         """
 
-        def shares(block: Matrix) -> Matrix:
+        def shares(block: Matrix, out: Matrix) -> None:
             Z = (block - self._mean_rest) / self.scale
-            return _share(np.square(Z @ self.eigenvectors), np.einsum("ij,ij->i", Z, Z))
+            out[:] = _share(np.square(Z @ self.eigenvectors), np.einsum("ij,ij->i", Z, Z))
 
         table, values = self._for_rows(X, self.n_components, shares)
         return table.labelled(values, component_names(self.n_components))
@@ -224,9 +226,9 @@ class PCAResult(Locked):
         return np.sqrt(self.eigenvalues)
 
     def _for_rows(
-        self, X: Any, width: int, compute: Callable[[Matrix], Matrix]
+        self, X: Any, width: int, compute: Callable[[Matrix, Matrix], None]
     ) -> tuple[Table, Matrix]:
-        """Apply ``compute`` to the rows of ``X`` less the mean, a block at a time."""
+        """Have ``compute`` fill in its answer for each block of the rows of ``X`` less the mean."""
         table = as_table(X, min_rows=1, like=self.variables or len(self.mean))
         out = np.empty((table.shape[0], width))
 
@@ -234,9 +236,9 @@ class PCAResult(Locked):
             for where, block in share:
                 if not np.isfinite(block).all():
                     table.require_finite()
-                out[where] = compute(block)
+                compute(block, out[where])
 
-        Blocks(table, self.mean).map(work, effort=self.n_components, height=256)
+        Blocks(table, self.mean).map(work, effort=self.n_components, height=128)
         return table, out
 
 

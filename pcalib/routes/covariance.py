@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from pcalib.blocks import Share
+from pcalib.blocks import READING, Share
 from pcalib.centring import Centred
 from pcalib.routes.accuracy import (
     TOLERANCE,
@@ -34,9 +34,12 @@ def by_covariance(data: Centred, k: int) -> Spectrum | None:
     if eigenvalues[k - 1] >= error / TOLERANCE:
         return eigenvalues, vectors
 
-    if _only_units_differ(data, S):
-        return factor_spectrum(np.linalg.cholesky(S, upper=True), data.variances[varying])
     sure = int(np.count_nonzero(eigenvalues >= error / TOLERANCE))
+    faint = eigenvalues[k - 1] < error
+    # An SVD of the square is dear beside a second reading, unless the table is very tall.
+    cheap = 20 * len(S) ** 2 < data.blocks.table.shape[0] * (READING + len(S) - sure)
+    if (cheap or faint) and _only_units_differ(data, S):
+        return factor_spectrum(np.linalg.cholesky(S, upper=True), data.variances[varying])
     if not (eigenvalues[sure] < error and _all_flat(data, vectors[:, sure:])):
         sure = measure_again(data, eigenvalues, vectors, k, partial(_square_along, data))
         if sure < k and not is_rounding(data, eigenvalues[sure:], vectors[:, sure:]).all():

@@ -167,6 +167,65 @@ def test_iteration_does_not_start_from_the_simulations_own_numbers():
     assert pcalib.pca(U * d @ Q.T, 1).eigenvalues[0] == pytest.approx(25 / 599)
 
 
+@pytest.mark.parametrize("shape", [(2600, 2400), (700, 500), (500, 700)])
+@pytest.mark.parametrize("spread", [0, 1e-9, 1e-6])
+def test_a_tie_with_more_copies_than_the_iteration_has_vectors(shape, spread):
+    d = np.concatenate([[2], 1 + spread * np.arange(17)[::-1], 0.5 * 0.7 ** np.arange(20)])
+    X = with_spectrum(np.random.default_rng(6), shape[0], d, shape[1])
+    expected = d[:20] ** 2 / (shape[0] - 1)
+    np.testing.assert_allclose(pcalib.pca(X, 20).eigenvalues, expected, rtol=1e-6)
+
+
+def stretched(seed, shape):
+    """Return a table of several blocks, and its exact eigenvalues, from a small one repeated."""
+    rng = np.random.default_rng(seed)
+    base = awkward(seed)
+    while (base[0] == base).all() or len(base) > 12:
+        base = awkward(rng.integers(10**6))
+    (n, m), (rows, columns) = base.shape, -(-np.array(shape) // base.shape)
+    X = base[np.ix_(rng.permutation(n * rows) % n, rng.permutation(m * columns) % m)]
+    exact = exact_eigenvalues(base) * columns * rows * (n - 1) / (n * rows - 1)
+    return LAYOUTS[rng.integers(len(LAYOUTS))](X), np.pad(exact, (0, m * columns - m))
+
+
+@pytest.mark.parametrize("shape", [(40_000, 1), (2500, 40), (200, 400), (20, 6000)])
+@pytest.mark.parametrize("seed", range(25))
+def test_tables_of_many_blocks_meet_the_promise(seed, shape, monkeypatch):
+    monkeypatch.setattr(pcalib.threads, "cores", lambda: 1 + seed % 3)
+    monkeypatch.setattr(pcalib.threads, "WORTH_A_THREAD", 10**5)
+    X, exact = stretched(seed, shape)
+    result = pcalib.pca(X)
+    assert_promise(result.eigenvalues, exact)
+    A = result.eigenvectors
+    np.testing.assert_allclose(A.T @ A, np.eye(A.shape[1]), atol=1e-9)
+    assert result.reconstruction_error(X).max() < 1e-12 * exact[0]
+
+
+@pytest.mark.parametrize("shape", [(90, 30), (30, 90)])
+@pytest.mark.parametrize("hidden", [0, 2.0**-14, 2.0**-21])
+def test_one_small_eigenvalue_among_many_zeros(shape, hidden):
+    rng = np.random.default_rng(7)
+    X = rng.integers(-3, 4, (shape[0], 3)) @ rng.integers(-3, 4, (3, shape[1])) + 100.0
+    X[5, 7] += 16 * hidden
+    result = pcalib.pca(X)
+    # Centred rows have the same nonzero eigenvalues whichever way round they are multiplied.
+    Z = rational(X) - rational(X).sum(axis=0) / len(X)
+    square = Z.T @ Z if shape[0] > shape[1] else Z @ Z.T
+    assert_promise(result.eigenvalues, eigenvalues_of(square / (len(X) - 1)))
+    assert np.count_nonzero(result.eigenvalues) == 3 + bool(hidden)
+    assert hidden or result.method != "svd"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_unequal_units_stay_on_the_fast_route(seed):
+    rng = np.random.default_rng(seed)
+    X = with_spectrum(rng, 60, np.geomspace(1, 0.02, 8)) + rng.normal(size=8)
+    X *= rng.permutation(np.geomspace(1, 10 ** (4 + seed / 4), 8))
+    result = pcalib.pca(X)
+    assert result.method == "covariance"
+    np.testing.assert_allclose(result.eigenvalues, exact_eigenvalues(X), rtol=1e-6)
+
+
 @pytest.mark.parametrize("method", ["auto", "svd"])
 def test_rows_shared_between_threads(method, monkeypatch):
     monkeypatch.setattr(pcalib.threads, "cores", lambda: 3)

@@ -159,7 +159,7 @@ def peak_bytes(job):
 
 
 @pytest.mark.parametrize("method", ["auto", "svd"])
-@pytest.mark.parametrize("kind", ["memmap", "float32", "frame"])
+@pytest.mark.parametrize("kind", ["memmap", "float32", "frame", "by column"])
 def test_tall_data_is_not_copied(kind, method, tmp_path):
     X = np.random.default_rng(0).normal(1000, 1, size=(400_000, 20))
     expected = np.linalg.eigvalsh(np.corrcoef(X.T))[::-1]
@@ -169,6 +169,8 @@ def test_tall_data_is_not_copied(kind, method, tmp_path):
     size = X.nbytes // 2 if kind == "float32" else X.nbytes
     if kind == "float32":
         X = X.astype(np.float32)
+    if kind == "by column":
+        X = np.asfortranarray(X)
     if kind == "frame":
         X = pd.DataFrame(X).astype({3: np.float32})
     assert peak_bytes(lambda: pcalib.pca(X, standardize=True, method=method)) < size / 10

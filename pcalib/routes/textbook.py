@@ -54,6 +54,8 @@ def triangle(data: Centred, directions: Matrix | None = None) -> Matrix:
     Given ``directions`` among the columns that vary, do this for ``Z @ directions``.
     """
     weighted = None if directions is None else data.weighted(directions)
+    # Along a direction with no spread the mean is all there is, and QR would leave a trace of it.
+    mean = 0 if weighted is None else data.offset @ weighted
     width = 1 + (len(data.weight) if weighted is None else weighted.shape[1])
 
     def work(share: Share) -> Matrix:
@@ -63,7 +65,7 @@ def triangle(data: Centred, directions: Matrix | None = None) -> Matrix:
             stack[: len(R)] = R
             # QR removes its first column from all the others. Removing a constant is centring.
             stack[len(R) :, 0] = 1
-            stack[len(R) :, 1:] = block if weighted is None else block @ weighted
+            stack[len(R) :, 1:] = block if weighted is None else block @ weighted - mean
             R = np.linalg.qr(stack, mode="r")
         return R
 

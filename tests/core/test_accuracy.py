@@ -167,10 +167,10 @@ def test_iteration_does_not_start_from_the_simulations_own_numbers():
     assert pcalib.pca(U * d @ Q.T, 1).eigenvalues[0] == pytest.approx(25 / 599)
 
 
-@pytest.mark.parametrize("shape", [(2600, 2400), (700, 500), (500, 700)])
+@pytest.mark.parametrize("shape", [(700, 500), (500, 700), (700, 350)])
 @pytest.mark.parametrize("spread", [0, 1e-9, 1e-6])
 def test_a_tie_with_more_copies_than_the_iteration_has_vectors(shape, spread):
-    d = np.concatenate([[2], 1 + spread * np.arange(17)[::-1], 0.5 * 0.7 ** np.arange(20)])
+    d = np.concatenate([1 + spread * np.arange(18)[::-1], 0.7 * 0.97 ** np.arange(200)])
     X = with_spectrum(np.random.default_rng(6), shape[0], d, shape[1])
     expected = d[:20] ** 2 / (shape[0] - 1)
     np.testing.assert_allclose(pcalib.pca(X, 20).eigenvalues, expected, rtol=1e-6)
@@ -199,6 +199,12 @@ def test_tables_of_many_blocks_meet_the_promise(seed, shape, monkeypatch):
     A = result.eigenvectors
     np.testing.assert_allclose(A.T @ A, np.eye(A.shape[1]), atol=1e-9)
     assert result.reconstruction_error(X).max() < 1e-12 * exact[0]
+
+
+def test_two_points_repeated_in_unequal_units_have_one_component():
+    X, exact = stretched(1690, (40_000, 1))
+    assert len(np.unique(X, axis=0)) == 2
+    assert_promise(pcalib.pca(X).eigenvalues, exact)
 
 
 @pytest.mark.parametrize("shape", [(90, 30), (30, 90)])

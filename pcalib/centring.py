@@ -62,7 +62,7 @@ class Centred:
         return np.ldexp(mean, exponent), np.ldexp(rest, exponent)
 
     def weighted(self, directions: Matrix) -> Matrix:
-        """Return what to multiply the blocks by, to see ``Z`` along directions among ``varying``."""
+        """Return what to multiply the blocks by to see ``Z[:, varying]`` along ``directions``."""
         weighted = np.zeros((len(self.weight), directions.shape[1]))
         weighted[self.varying] = self.weight[self.varying, np.newaxis] * directions
         return weighted

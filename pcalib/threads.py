@@ -27,8 +27,7 @@ BLAS_SIDE = 500
 
 
 class _Blas:
-    """BLAS's thread count belongs to the whole process: the first in lowers it, the last out
-    restores it."""
+    """BLAS's thread count, which every fit shares: the first lowers it, the last restores it."""
 
     def __init__(self) -> None:
         from threadpoolctl import ThreadpoolController

@@ -53,7 +53,7 @@ def by_gram(data: Centred, k: int) -> Spectrum | None:
 
 
 def _straighten(rows: Matrix, large: int) -> None:
-    """Make the rows after the first ``large`` orthonormal again: 1/sqrt(λ) magnified their rounding."""
+    """Make the rows after the first ``large`` orthonormal: a small λ magnified their rounding."""
     head, tail = rows[:large], rows[large:]
     if len(tail):
         tail -= _product(tail @ head.T, head)

@@ -82,7 +82,7 @@ def _may_hide_copies(values: Vector, b: int) -> bool:
 
 
 def _orthonormal(block: Matrix, basis: Matrix) -> Matrix:
-    """Return orthonormal rows that span ``block``, which is orthogonal to ``basis`` but for rounding."""
+    """Return orthonormal rows in place of a block that only rounding tilts towards ``basis``."""
     # If the rows are nearly dependent, QR magnifies that rounding, and another round cleans it.
     for _ in range(3):
         block = np.linalg.qr(block.T).Q.T

@@ -65,9 +65,8 @@ class Blocks:
         n, m = self.table.shape
         if n * m <= CACHED:
             return [work(iter([(slice(0, n), self.hold())]))]
-        threads, height = self._plan(
-            0 if threaded else n * m * (READING + effort), height, keeps, copies
-        )
+        job = 0 if threaded else n * m * (READING + effort)
+        threads, height = self._plan(job, height, keeps, copies)
 
         def run(rows: slice) -> T:
             with np.errstate():  # Restores the buffer size.
@@ -99,11 +98,12 @@ class Blocks:
 
         def affordable(threads: int) -> int:
             """Return the tallest block that keeps all that the threads hold to 7% of the table."""
-            if size < max(SMALL_TABLE, 32 * 8 * m * keeps) or not copies:
+            if size < max(SMALL_TABLE, 20 * 8 * m * keeps) or not copies:
                 return n  # There is little to save, or the results take more.
             return int((0.07 * size / (8 * threads) - keeps * m) / (copies * m + 1))
 
-        fewest = min(max(height, CACHED // m), 128)
+        # Below this many rows, a block's own overhead outweighs the work.
+        fewest = max(min(max(height, CACHED // m), 128), keeps // max(copies, 1))
         threads = thread_count(job)
         if affordable(threads) < max(height // 2, CACHED // m):
             threads = thread_count(job, spare=False)
@@ -156,6 +156,6 @@ class Blocks:
 
 def _suits_blas(data: Any) -> bool:
     """Tell whether blocks of these doubles are best multiplied where they lie."""
-    if not isinstance(data, np.ndarray):
+    if not isinstance(data, np.ndarray) or min(data.strides) <= 0:
         return False
     return data.flags.c_contiguous or (data.shape[1] > LONG_ROW and 8 in data.strides)

@@ -88,7 +88,7 @@ def thread_count(job: float, *, spare: bool = True) -> int:
     count = cores()
     # After a product, BLAS's idle threads spin on their cores for a tenth of a second. If there is
     # no other core to move to, smaller shares keep one slowed thread from holding up the rest.
-    if spare and worth >= 8 * count and count == os.cpu_count() > 1:
+    if spare and worth >= 8 * count and count > 1 and count == os.cpu_count():
         return 2 * count
     return min(worth, count)
 

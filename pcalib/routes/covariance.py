@@ -1,6 +1,7 @@
 """The fast route for a tall table: the m x m matrix ``Z.T @ Z``, which centring has summed."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,8 @@ def by_covariance(data: Centred, k: int) -> Spectrum | None:
     # An SVD of the square is dear beside a second reading, unless the table is very tall.
     cheap = 20 * len(S) ** 2 < data.blocks.table.shape[0] * (READING + len(S) - sure)
     if (cheap or faint) and _only_units_differ(data, S):
-        return factor_spectrum(np.linalg.cholesky(S, upper=True), data.variances[varying])
+        factor: Any = np.linalg.cholesky(S, upper=True)
+        return factor_spectrum(factor, data.variances[varying])
     if not (eigenvalues[sure] < error and _all_flat(data, vectors[:, sure:])):
         sure = measure_again(data, eigenvalues, vectors, k, partial(_square_along, data))
         if sure < k and not is_rounding(data, eigenvalues[sure:], vectors[:, sure:]).all():

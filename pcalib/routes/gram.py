@@ -27,7 +27,8 @@ def by_gram(data: Centred, k: int) -> Spectrum | None:
         """Return ``U.T @ Z``."""
         return _product(centred(U).T, shifted)
 
-    k, floor = min(k, np.count_nonzero(data.variances)), squaring_error(data) / TOLERANCE
+    k = min(k, int(np.count_nonzero(data.variances)))
+    floor = squaring_error(data) / TOLERANCE
     eigenvalues, U = decompose(centred(centred(_square(shifted)).T), k, floor)
     sure = int(np.count_nonzero(eigenvalues[:k] >= floor))
     if sure < k:

@@ -1,7 +1,7 @@
 """Time ``pcalib.pca`` and scikit-learn's default ``PCA.fit`` in turn: ``make benchmark``.
 
 Run it while the machine is otherwise idle. It prints Markdown tables, and fails if the two
-libraries disagree on any eigenvalue by more than scikit-learn's own approximation explains.
+libraries disagree on ordinary data by more than scikit-learn's own approximation explains.
 """
 
 import subprocess
@@ -34,7 +34,20 @@ SHAPES = [
     (400, 10_304, 20),
     (10_000, 4_000, 10),
 ]
+#: A second set, to show how far the first one's mean depends on the choice of shapes.
+OTHER_SHAPES = [
+    (200, 12, None),
+    (8_000, 25, None),
+    (250_000, 6, 2),
+    (120_000, 80, None),
+    (40_000, 250, 20),
+    (1_500, 400, None),
+    (80, 6_000, None),
+    (700, 15_000, 8),
+    (6_000, 2_500, 15),
+]
 INTERFACE_SHAPES = [(150, 8), (300_000, 30)]
+TIMES = ("pcalib, ms", "scikit-learn, ms", "Ratio", "No pause")
 
 
 def simulate(n: int, m: int) -> Matrix:
@@ -61,6 +74,29 @@ def race(*jobs: Job, rounds: int = 7) -> list[float]:
     return [median(record) for record in times]
 
 
+def alternate(ours: Job, theirs: Job) -> float:
+    """Return the ratio of the median times when single calls alternate, with no pause at all."""
+    times: list[list[float]] = [[], []]
+    while len(times[0]) < 7 or sum(map(sum, times)) < 1:
+        for job, record in zip((ours, theirs), times, strict=True):
+            start = time.perf_counter()
+            job()
+            record.append(time.perf_counter() - start)
+    return median(times[1]) / median(times[0])
+
+
+def compare(ours: Job, theirs: Job) -> tuple[list[str], list[float]]:
+    """Time two jobs both ways. Return the cells under ``TIMES``, and the two ratios."""
+    our_time, their_time = race(ours, theirs)
+    ratios = [their_time / our_time, alternate(ours, theirs)]
+    return [ms(our_time), ms(their_time), *map(figures, ratios)], ratios
+
+
+def figures(ratio: float) -> str:
+    """Write a ratio, more finely if it is near or below 1."""
+    return f"{ratio:.2f}" if ratio < 1.2 else f"{ratio:.1f}"
+
+
 def row(*cells: object) -> None:
     """Print one row of a Markdown table."""
     print("|", " | ".join(map(str, cells)), "|", flush=True)
@@ -78,19 +114,47 @@ def ms(seconds: float) -> str:
     return f"{float(f'{1000 * seconds:.3g}'):,g}"
 
 
-def fit_ratio(n: int, m: int, k: int | None) -> float:
+def disagreement(X: Matrix, k: int | None) -> float:
+    """Return the largest relative difference between the libraries' nonzero eigenvalues."""
+    ours = pcalib.pca(X, k).eigenvalues
+    ours = ours[ours > 0]
+    return float(np.abs(PCA(k).fit(X).explained_variance_[: len(ours)] / ours - 1).max())
+
+
+def fits(X: Matrix, k: int | None) -> tuple[Job, Job]:
+    """Return the two libraries' default fits."""
+    return lambda: pcalib.pca(X, k), lambda: PCA(k).fit(X)
+
+
+def fit_ratios(n: int, m: int, k: int | None) -> list[float]:
     """Time one shape, print its row, and return how many times faster pcalib was."""
     X = simulate(n, m)
-    result, rival = pcalib.pca(X, k), PCA(k).fit(X)
-    gap = np.abs(rival.explained_variance_[: result.n_components] / result.eigenvalues - 1).max()
+    gap = disagreement(X, k)
     # Given k, scikit-learn may take a randomized route that it does not run to convergence.
     if gap > (1e-2 if k else 1e-6):
         raise SystemExit(f"The eigenvalues of {n} x {m} differ by {gap:.1e}.")
-    ours, theirs = race(lambda: pcalib.pca(X, k), lambda: PCA(k).fit(X))
-    bare = f"{race(lambda: X.T @ X)[0] / ours:.0%}" if result.method == "covariance" else ""
-    cells = (ms(ours), ms(theirs), f"{theirs / ours:.1f}", bare, f"{gap:.0e}")
-    row(f"{n:,} x {m:,}", k or "all", result.method, *cells)
-    return theirs / ours
+    ours, theirs = fits(X, k)
+    cells, ratios = compare(ours, theirs)
+    route, share = ours().method, ""
+    if route == "covariance":
+        bare, whole = race(lambda: X.T @ X, ours, rounds=5)
+        share = f"{bare / whole:.0%}"
+    row(f"{n:,} x {m:,}", k or "all", route, *cells, share, f"{gap:.0e}")
+    return ratios
+
+
+def awkward() -> Iterator[tuple[str, Matrix, int | None]]:
+    """Yield tables on which being right takes extra work."""
+    rng = np.random.default_rng(1)
+    X = simulate(100_000, 100)
+    yield "Unequal units", X * np.geomspace(1, 1e5, 100), None
+    yield "A total among the columns", np.column_stack([X, X.sum(axis=1)]), None
+    yield "Rank 20", X[:, :20] @ rng.standard_normal((20, 100)), None
+    falling = 0.9 ** np.arange(100)[:, np.newaxis] * rng.standard_normal((100, 100))
+    yield "Many tiny eigenvalues", rng.standard_normal(X.shape) @ falling, None
+    yield "float32", X.astype(np.float32), None
+    yield "Repeated rows", np.tile(simulate(150, 5_000), (2, 1)), None
+    yield "Pure noise", rng.standard_normal((4_000, 2_000)), 10
 
 
 def interfaces(X: Matrix) -> Iterator[tuple[str, Job, Job]]:
@@ -139,16 +203,23 @@ def importing(module: str) -> Job:
 
 def main() -> None:
     """Print every table."""
-    times = ("pcalib, ms", "scikit-learn, ms", "Ratio")
-    header("n x m", "k", "Route", *times, "Share of `X.T @ X`", "Largest disagreement")
-    ratios = [fit_ratio(*shape) for shape in SHAPES]
-    print(f"\nGeometric mean {geometric_mean(ratios):.1f}, lowest {min(ratios):.2f}.")
+    for shapes in (SHAPES, OTHER_SHAPES):
+        header("n x m", "k", "Route", *TIMES, "Share of `X.T @ X`", "Disagreement")
+        paused, unpaused = zip(*(fit_ratios(*shape) for shape in shapes), strict=True)
+        print(
+            f"\nGeometric mean {geometric_mean(paused):.1f}, lowest {min(paused):.2f}. "
+            f"With no pause {geometric_mean(unpaused):.1f}, lowest {min(unpaused):.2f}."
+        )
 
-    header("Call", "n x m", *times)
+    header("Data", "n x m", "k", *TIMES, "Disagreement")
+    for name, X, k in awkward():
+        shape = "{:,} x {:,}".format(*X.shape)
+        row(name, shape, k or "all", *compare(*fits(X, k))[0], f"{disagreement(X, k):.0e}")
+
+    header("Call", "n x m", *TIMES)
     for n, m in INTERFACE_SHAPES:
         for name, *jobs in interfaces(simulate(n, m)):
-            ours, theirs = race(*jobs)
-            row(name, f"{n:,} x {m}", ms(ours), ms(theirs), f"{theirs / ours:.1f}")
+            row(name, f"{n:,} x {m}", *compare(*jobs)[0])
 
     header("Plots, ms", "scree", "loadings", "biplot", "projection", "reconstruction")
     for n, m in INTERFACE_SHAPES:

@@ -89,18 +89,33 @@ class Blocks:
     def _ready(self) -> bool:
         return self.shift is None and self.exponent is None and self.table.data.dtype == np.float64
 
+    def _has_long_integers(self) -> bool:
+        dtype, shift = self.table.data.dtype, self.shift
+        wide = dtype.kind in "iu" and dtype.itemsize == 8
+        return wide and shift is not None and bool(np.abs(shift).max() > 2**40)
+
+    def _copies(self) -> int:
+        """Return how many arrays the size of a block it takes to read one."""
+        data = self.table.data
+        if self.held is not None or (self._ready() and _suits_blas(data)):
+            return 0
+        joining = not isinstance(data, np.ndarray)
+        converting = self.exponent is not None or self._has_long_integers()
+        return 1 + (joining + converting) * 2 * max(1, data.dtype.itemsize // 8)
+
     def _plan(self, job: float, height: int, keeps: int, copies: int) -> tuple[int, int]:
         """Return how many threads to use, and how many rows to put in a block."""
         data = self.table.data
         n, m = data.shape
-        copies += not (self.held is not None or (self._ready() and _suits_blas(data)))
-        size = n * m * data.dtype.itemsize
+        copies += self._copies()
+        size = data.nbytes
 
         def affordable(threads: int) -> int:
             """Return the tallest block that keeps all that the threads hold to 7% of the table."""
-            if size < max(SMALL_TABLE, 20 * 8 * m * keeps) or not copies:
-                return n  # There is little to save, or the results take more.
-            return int((0.07 * size / (8 * threads) - keeps * m) / (copies * m + 1))
+            results = 8 * m * keeps  # In bytes.
+            if size < SMALL_TABLE or results > size / 20 or not copies:
+                return n  # There is little to save, or the results alone would spoil the saving.
+            return int((0.07 * size / threads - results) / (8 * (copies * m + 1)))
 
         # Below this many rows, a block's own overhead outweighs the work.
         fewest = max(min(max(height, CACHED // m), 128), keeps // max(copies, 1))
@@ -145,7 +160,7 @@ class Blocks:
             rows = np.ldexp(rows.astype(np.result_type(rows, np.float64)), -self.exponent)
         if shift is None:
             np.copyto(out, rows)
-        elif rows.dtype.kind in "iu" and rows.itemsize == 8 and np.abs(shift).max() > 2**40:
+        elif self.exponent is None and self._has_long_integers():
             # A double holds 53 of an integer's 64 bits. The last 11 join after the subtraction.
             low = rows & 2047
             np.subtract(rows - low, shift, out=out)

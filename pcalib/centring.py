@@ -6,6 +6,7 @@ one pass over the data gives the means, the variances and, if wanted, the covari
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -84,7 +85,7 @@ def centre(
     moments: bool = False,
     hold: bool = False,
 ) -> Centred:
-    """Read the table once, refusing gaps, constants to standardize, and variances out of range.
+    """Add up the table, refusing gaps, constants to standardize, and variances out of range.
 
     ``moments`` asks for ``Z.T @ Z``. With ``hold``, the shifted rows are kept for later use.
     """
@@ -120,7 +121,11 @@ def centre(
         if moments:
             root = offset * n**0.5
             products -= root[:, np.newaxis] * root
-            products *= weight[:, np.newaxis] * weight
+            if standardize:
+                products *= weight[:, np.newaxis] * weight  # As one factor, to stay symmetric.
+            else:
+                products *= weight[:, np.newaxis]  # Apart, since together they may overflow.
+                products *= weight
         magnitude = float(np.dot(squares * weight, weight))
     return Centred(
         blocks, offset, weight, variances, scale, magnitude, center, products if moments else None
@@ -145,9 +150,13 @@ def _choose_shift(table: Table, exponent: NDArray[np.int32] | None) -> Vector | 
 
 
 def _add_up(blocks: Blocks, moments: bool) -> tuple[Vector, Matrix, Vector]:
-    """Return the column sums, the sums of products (of squares, without ``moments``), squares."""
+    """Return the sums of the columns, of their products, and of their squares.
+
+    Without ``moments`` no products are needed, and the squares stand in for them.
+    """
     n, m = blocks.table.shape
-    # Only np.dot lets other threads run when its result is small. Only @ never copies a block.
+    # With few columns, only np.dot lets other threads run meanwhile. With many, a block may lie
+    # in pieces in the caller's table, which np.dot would copy and np.matmul does not.
     dot: Any = np.dot if m <= LONG_ROW else np.matmul
 
     def work(share: Share) -> tuple[Vector, Matrix]:
@@ -198,13 +207,16 @@ def _in_range(blocks: Blocks, squares: Vector) -> bool:
     def constant(share: Share) -> bool:
         return all((block.take(small, axis=1) == level[small]).all() for _, block in share)
 
-    return all(Blocks(blocks.table).map(constant))
+    return all(Blocks(blocks.table).map(constant, copies=2))
 
 
 def _exponents(table: Table) -> NDArray[np.int32]:
     """Return the powers of two that bring each column near 1. Dividing by them is exact."""
-    peaks = Blocks(table).map(lambda share: [np.abs(block).max(axis=0) for _, block in share])
-    return np.frexp(np.concatenate(peaks).max(axis=0))[1] - 1
+
+    def peaks(share: Share) -> Vector:
+        return reduce(np.maximum, (np.abs(block).max(axis=0) for _, block in share))
+
+    return np.frexp(np.max(Blocks(table).map(peaks, copies=1), axis=0))[1] - 1
 
 
 def _require_spread(blocks: Blocks, offset: Vector, deviation: Vector) -> None:

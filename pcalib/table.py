@@ -27,6 +27,7 @@ class SeparateColumns:
         self.columns = columns
         self.dtype = dtype
         self.shape = (len(columns[0]), len(columns))
+        self.nbytes = sum(column.nbytes for column in columns)
 
     def __getitem__(self, rows: slice) -> NDArray[Any]:
         return np.array([column[rows] for column in self.columns], dtype=self.dtype).T

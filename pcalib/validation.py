@@ -19,6 +19,9 @@ __all__ = ["Matrix", "Table", "Vector", "as_table"]
 
 REAL_KINDS = "biuf"
 
+#: Up to here, a double holds every integer.
+EXACT = np.float64(2**53)
+
 
 def as_table(
     X: Any,
@@ -94,7 +97,7 @@ def _from_array(X: Any, min_rows: int, name: str) -> Table:
             f"{name} is ragged: {_uneven_row(X)}. Give every row one number for each variable."
         ) from None
     # NumPy turns numbers beside text into text, and rounds large integers beside floats.
-    rounded = rows and not masked and values.dtype.kind == "f" and (np.abs(values) >= 2.0**53).any()
+    rounded = rows and not masked and values.dtype.kind == "f" and (np.abs(values) >= EXACT).any()
     if values.dtype.kind in "US" or rounded:
         values = np.asarray(X, dtype=object)
     if values.ndim == 0:
@@ -147,7 +150,7 @@ def _frame_data(frame: pd.DataFrame, one_dtype: bool) -> NDArray[Any] | Separate
     if not long or (one_dtype and _is_one_array(frame)):
         values = frame.to_numpy()
         # Joining integers with floats rounds those beyond 2**53.
-        if values.dtype.kind in REAL_KINDS and (one_dtype or np.abs(values).max() < 2.0**53):
+        if values.dtype.kind in REAL_KINDS and (one_dtype or np.abs(values).max() < EXACT):
             return values
     columns = [_column_values(column) for _, column in frame.items()]
     dtype = np.result_type(*{column.dtype for column in columns})

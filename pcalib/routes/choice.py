@@ -17,7 +17,7 @@ from pcalib.threads import blas_threads_for
 def solve(
     table: Table, k: int, *, method: str, center: bool, standardize: bool
 ) -> tuple[Centred, Spectrum, str]:
-    """Return the centred table, at least its first ``k`` components, and the route's name."""
+    """Return the centred table, the components of its varying columns, and the route's name."""
     n, m = table.shape
     tall = n >= m
     steps = affordable_steps(n, m, k)

@@ -47,7 +47,8 @@ def by_gram(data: Centred, k: int) -> Spectrum | None:
         left -= left @ head.T @ head
         if (np.einsum("ij,ij->j", left, left) > column_noise(data)).any():
             return None
-        # Any directions at right angles to the rest will do, and k variables have room for them.
+        # The other eigenvalues are 0, and any directions at right angles to the sure ones will do.
+        # We need only k - sure of them, so we can look among those that use the first k variables.
         eigenvalues[sure:], left[:] = 0, 0
         rows[sure:k, :k] = np.linalg.qr(head[:, :k].T, mode="complete").Q[:, sure:].T
     return eigenvalues[:k], rows[:k].T

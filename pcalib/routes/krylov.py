@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcalib.blocks import READING, Blocks, Share
-from pcalib.centring import Centred
+from pcalib.centring import LARGE, Centred
 from pcalib.routes.accuracy import TOLERANCE, Spectrum, squaring_error
 from pcalib.routes.lanczos import block_size, leading
 from pcalib.table import Matrix
@@ -35,7 +35,8 @@ def by_krylov(data: Centred, k: int, steps: int) -> Spectrum | None:
     weight = data.weight * (data.variances > 0)
     with np.errstate(over="ignore"):
         distance = np.linalg.norm(data.mean[0] * weight) * np.sqrt(n / data.magnitude)
-    if blocks.shift is not None and blocks.exponent is None and distance < 300:
+    moderate = distance < 300 and np.abs(data.mean[0]).max() < LARGE
+    if moderate and blocks.shift is not None and blocks.exponent is None:
         blocks, offset, error = Blocks(blocks.table), data.mean[0], error * (1 + distance / 10)
 
     def multiply(Q: Matrix) -> Matrix:

@@ -31,7 +31,7 @@ def leading(
     """Return the first ``k`` eigenpairs, or ``None`` if they seem to need too many products.
 
     ``multiply(Q)`` is ``Q @ S`` for ``b`` vectors, as rows. ``budget`` is how many such products
-    would cost as much as the alternative.
+    would cost as much as the alternative. A k-th eigenvalue lost in rounding also gives ``None``.
     """
     steps = min(2 * budget, size // (2 * b))
     basis, projected = np.empty((0, size)), np.empty((0, 0))
@@ -64,7 +64,7 @@ def leading(
             return values, (mixes @ basis[:end] + residuals).T
         rate = max(np.log(before / worst) / (step - checked), 1e-3)
         needed = np.log(worst / RESIDUAL) / rate
-        # Convergence speeds up as it goes, so that is too many.
+        # Convergence speeds up as it goes, so only half as many steps may really be needed.
         if needed > 2 * budget and step >= max(4 + k // b, budget // 4):
             return None
         # Looking at the eigenvalues gets dearer as the space grows, so do it less often.

@@ -17,7 +17,7 @@ from pcalib.threads import BLAS_SIDE, one_blas_thread
 
 
 def decompose(square: Matrix, k: int, floor: float) -> Spectrum:
-    """Return the first ``k`` eigenpairs if they are all above ``floor``, or else every one."""
+    """Return every eigenpair, or just the first ``k`` if that is quicker and all pass ``floor``."""
     size, b = len(square), block_size(k, 8)
     if size >= 150 + 6 * k:
         with one_blas_thread() if size <= 2 * BLAS_SIDE else nullcontext():

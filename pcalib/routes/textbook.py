@@ -48,7 +48,7 @@ def by_svd(data: Centred) -> Spectrum:
 
 
 def triangle(data: Centred, directions: Matrix | None = None) -> Matrix:
-    """Return a small square matrix with the same singular values and right vectors as ``Z``.
+    """Return a matrix of few rows with the same singular values and right vectors as ``Z``.
 
     If ``Z = QR`` then ``Z.T @ Z = R.T @ R``, and R can be updated a block of rows at a time.
     Given ``directions`` among the columns that vary, do this for ``Z @ directions``.

@@ -207,6 +207,19 @@ def test_two_points_repeated_in_unequal_units_have_one_component():
     assert_promise(pcalib.pca(X).eigenvalues, exact)
 
 
+def test_a_covariance_near_the_largest_double():
+    X = np.array([[1e160], [1.0000001e160]])
+    np.testing.assert_allclose(pcalib.covariance(X), [exact_eigenvalues(X)])
+
+
+def test_a_constant_column_of_the_largest_double():
+    d = 0.7 ** np.arange(30)
+    X = with_spectrum(np.random.default_rng(8), 900, d, 800) * 1000
+    result = pcalib.pca(np.insert(X, 3, np.finfo(float).max, axis=1), 3)
+    assert result.method == "krylov"
+    np.testing.assert_allclose(result.eigenvalues, (1000 * d[:3]) ** 2 / 899)
+
+
 @pytest.mark.parametrize("shape", [(90, 30), (30, 90)])
 @pytest.mark.parametrize("hidden", [0, 2.0**-14, 2.0**-21])
 def test_one_small_eigenvalue_among_many_zeros(shape, hidden):

@@ -158,9 +158,11 @@ def peak_bytes(job):
         tracemalloc.stop()
 
 
+@pytest.mark.parametrize("cores", [1, 4])
 @pytest.mark.parametrize("method", ["auto", "svd"])
 @pytest.mark.parametrize("kind", ["memmap", "float32", "frame", "by column"])
-def test_tall_data_is_not_copied(kind, method, tmp_path):
+def test_tall_data_is_not_copied(kind, method, cores, tmp_path, monkeypatch):
+    monkeypatch.setattr(pcalib.threads, "cores", lambda: cores)
     X = np.random.default_rng(0).normal(1000, 1, size=(400_000, 20))
     expected = np.linalg.eigvalsh(np.corrcoef(X.T))[::-1]
     if kind == "memmap":
@@ -175,6 +177,27 @@ def test_tall_data_is_not_copied(kind, method, tmp_path):
         X = pd.DataFrame(X).astype({3: np.float32})
     assert peak_bytes(lambda: pcalib.pca(X, standardize=True, method=method)) < size / 10
     assert_allclose(pcalib.pca(X, standardize=True, method=method).eigenvalues, expected, 1e-5)
+
+
+@pytest.mark.parametrize("kind", ["zeros", "long integers", "timestamps", "huge units"])
+def test_awkward_tall_data_is_not_copied(kind, monkeypatch):
+    monkeypatch.setattr(pcalib.threads, "cores", lambda: 2)
+    X = np.random.default_rng(0).normal(size=(100_000, 30))
+    table = {
+        "zeros": lambda: X * (np.arange(30) > 24),
+        "long integers": lambda: (100 * X).astype(np.int64) + 2**60,
+        "timestamps": lambda: pd.DataFrame(X).assign(time=2**60 + np.arange(len(X))),
+        "huge units": lambda: X * 1e200,
+    }[kind]()
+    assert peak_bytes(lambda: pcalib.pca(table, standardize=kind != "zeros")) < X.nbytes / 10
+
+
+@pytest.mark.filterwarnings("error")
+def test_half_precision_beside_integers():
+    frame = pd.DataFrame({"a": np.float16([1, 2, 4]), "b": np.int8([1, 5, 2])})
+    expected = np.linalg.eigvalsh(np.cov([[1, 2, 4], [1, 5, 2]]))[::-1]
+    assert_allclose(pcalib.pca(frame).eigenvalues, expected)
+    assert_allclose(pcalib.pca(list(frame.to_numpy())).eigenvalues, expected)
 
 
 @pytest.mark.parametrize("method", ["auto", "eig", "svd"])

@@ -25,7 +25,7 @@ READING = 25
 LONG_ROW = 512
 
 #: A table of fewer bytes than this is not worth saving memory on.
-SMALL_TABLE = 2**22
+SMALL_TABLE = 8 * 10**6
 
 
 @dataclass

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pcalib.blocks import LONG_ROW, Blocks, Share
+from pcalib.blocks import CACHED, LONG_ROW, Blocks, Share
 from pcalib.table import EPS, Matrix, Table, Vector
 from pcalib.threads import squares_well
 
@@ -133,8 +133,8 @@ def centre(
 
 
 def _choose_shift(table: Table, exponent: NDArray[np.int32] | None) -> Vector | None:
-    n, _ = table.shape
-    if n <= 4 * SAMPLE and exponent is None:
+    n, m = table.shape
+    if exponent is None and (n <= 4 * SAMPLE or (n <= 32 * SAMPLE and n * m <= CACHED)):
         return table.data[:1][0].astype(np.float64)  # Among so few rows, any one is close enough.
     sample = Blocks(
         Table(table.data[:: max(n // SAMPLE, min(16, n // 16), 1)]), None, exponent
@@ -189,10 +189,10 @@ def _add_up(blocks: Blocks, moments: bool) -> tuple[Vector, Matrix, Vector]:
 
 def _in_range(blocks: Blocks, squares: Vector) -> bool:
     """Tell whether the sums can be used. A NaN or infinity in the data shows up here too."""
-    listed = squares.tolist()  # Quicker than NumPy for the few columns of a small table.
-    if not sum(listed) < LARGE:
+    # On a few columns, argmax and argmin take a fraction of the time of max and min.
+    if not squares[squares.argmax()] < LARGE:
         return False
-    if min(listed) > SMALL:
+    if squares[squares.argmin()] > SMALL:
         return True
     small = np.flatnonzero(squares <= SMALL)
     if squares[small].any():

@@ -70,7 +70,9 @@ def squares_well(n: int, m: int) -> bool:
 
 def blas_threads_for(n: int, m: int) -> AbstractContextManager[None]:
     """Leave BLAS its threads if it would use them well on an n x m table, or not use them."""
-    tiny = n * m * min(n, m) <= 2**22
+    # Even on a 26 x 26 matrix, eigh calls on them, and may wait milliseconds for a busy core.
+    side = min(n, m)
+    tiny = side <= 25 and n * m * side <= (2**22 if n >= m else 2**18)
     return nullcontext() if tiny or squares_well(n, m) else one_blas_thread()
 
 

@@ -40,5 +40,6 @@ def solve(
 
 def _can_square(data: Centred) -> bool:
     """Tell whether squaring stays in range, and leaves every variable visible above rounding."""
-    smallest = min(filter(None, data.variances.tolist()))
-    return SMALL < data.magnitude < LARGE and smallest > squaring_error(data) / 100
+    variances = data.variances
+    smallest = variances[variances.argmin()] or variances[variances > 0].min()
+    return SMALL < data.magnitude < LARGE and bool(smallest > squaring_error(data) / 100)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pcalib.table import Matrix, Table, Vector
-from pcalib.threads import spread, thread_count
+from pcalib.threads import BLAS_SIDE, spread, thread_count
 
 T = TypeVar("T")
 
@@ -86,6 +86,13 @@ class Blocks:
             spread(lambda at: self._convert(values[at], self.shift, out[at]), len(out), threads)
         return out
 
+    def squares_well(self) -> bool:
+        """Tell whether BLAS's own threads are the better way to square these rows."""
+        n, m = self.table.shape
+        # They must fetch a converted block from another core's cache, which only long rows repay.
+        tall = m >= 90 and n >= 10 * m and (m > 350 or not self._copies())
+        return tall or min(n, m) > BLAS_SIDE
+
     def _ready(self) -> bool:
         return self.shift is None and self.exponent is None and self.table.data.dtype == np.float64
 
@@ -122,7 +129,7 @@ class Blocks:
         threads = thread_count(job)
         if affordable(threads) < max(height // 2, CACHED // m):
             threads = thread_count(job, spare=False)
-        while threads > 1 and n >= 64 * m and affordable(threads) < fewest:
+        while threads > (2 if copies == 1 else 1) and n >= 64 * m and affordable(threads) < fewest:
             threads -= 1
         # Threads wait for each other between steps, so they do better with fewer, longer steps.
         height = max(height, (CACHED if job and threads == 1 else 4 * CACHED) // m, 1)

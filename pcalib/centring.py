@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pcalib.blocks import CACHED, LONG_ROW, Blocks, Share
 from pcalib.table import EPS, Matrix, Table, Vector
-from pcalib.threads import squares_well
+from pcalib.threads import blas_threads_for
 
 #: Sums of squares outside this range are recomputed in better units, well before they overflow.
 SMALL, LARGE = 1e-100, 1e100
@@ -175,9 +175,9 @@ def _add_up(blocks: Blocks, moments: bool) -> tuple[Vector, Matrix, Vector]:
         return sums, products
 
     if moments:
-        parts = blocks.map(
-            work, effort=m // 2, height=min(6 * m, 4096), keeps=2 * m, threaded=squares_well(n, m)
-        )
+        threaded, height = blocks.squares_well(), min(6 * m, 4096)
+        with blas_threads_for(n, m, threaded):
+            parts = blocks.map(work, effort=m // 2, height=height, keeps=2 * m, threaded=threaded)
     else:
         parts = blocks.map(work)
     (sums, products), *others = parts

@@ -62,18 +62,12 @@ def one_blas_thread() -> Iterator[None]:
             _blas().hold(-1)
 
 
-def squares_well(n: int, m: int) -> bool:
-    """Tell whether BLAS's own threads are the better way to square an n x m table."""
-    # On a tall table they are a little slower than ours at best, but lose nothing to idle spinning.
-    return min(n, m) > BLAS_SIDE or (n >= 10 * m and m >= (120 if n * m > 2**22 else 90))
-
-
-def blas_threads_for(n: int, m: int) -> AbstractContextManager[None]:
-    """Leave BLAS its threads if it would use them well on an n x m table, or not use them."""
+def blas_threads_for(n: int, m: int, wanted: bool) -> AbstractContextManager[None]:
+    """Leave BLAS its threads for an n x m table only if they are wanted, or would not be used."""
     # Even on a 26 x 26 matrix, eigh calls on them, and may wait milliseconds for a busy core.
     side = min(n, m)
     tiny = side <= 25 and n * m * side <= (2**22 if n >= m else 2**18)
-    return nullcontext() if tiny or squares_well(n, m) else one_blas_thread()
+    return nullcontext() if tiny or wanted else one_blas_thread()
 
 
 def cores() -> int:

@@ -23,19 +23,22 @@ def solve(
     steps = affordable_steps(n, m, k)
     read = partial(centre, table, center=center, standardize=standardize)
     squaring = method == "auto" and not steps
-    with blas_threads_for(n, m):
-        data = read(moments=squaring and tall, hold=squaring and not tall)
-        if not np.count_nonzero(data.variances):
-            what = "every column is constant" if center else "every entry is zero"
-            raise ValueError(f"X has no variance to analyse: {what}. Check that rows are samples.")
-        if method == "auto" and _can_square(data):
-            if steps:
-                if spectrum := by_krylov(data, k, steps):
-                    return data, spectrum, "krylov"
-                data = read(moments=True) if tall else data
-            if spectrum := by_covariance(data, k) if tall else by_gram(data, k):
-                return data, spectrum, "covariance" if tall else "gram"
-    return (data, by_eig(data), "eig") if method == "eig" else (data, by_svd(data), "svd")
+    data = read(moments=squaring and tall, hold=squaring and not tall)
+    if not np.count_nonzero(data.variances):
+        what = "every column is constant" if center else "every entry is zero"
+        raise ValueError(f"X has no variance to analyse: {what}. Check that rows are samples.")
+    if method == "eig":
+        return data, by_eig(data), "eig"
+    if method == "auto" and _can_square(data):
+        if steps:
+            if spectrum := by_krylov(data, k, steps):
+                return data, spectrum, "krylov"
+            data = read(moments=True) if tall else data
+        with blas_threads_for(n, m, data.blocks.squares_well()):
+            spectrum = by_covariance(data, k) if tall else by_gram(data, k)
+        if spectrum is not None:
+            return data, spectrum, "covariance" if tall else "gram"
+    return data, by_svd(data), "svd"
 
 
 def _can_square(data: Centred) -> bool:

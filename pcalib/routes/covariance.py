@@ -19,7 +19,6 @@ from pcalib.routes.lanczos import SEED
 from pcalib.routes.squared import decompose, measure_again
 from pcalib.routes.textbook import factor_spectrum
 from pcalib.table import Matrix
-from pcalib.threads import squares_well
 
 #: Random mixtures looked along to confirm many zeros at once.
 PROBES = 4
@@ -80,7 +79,7 @@ def _all_flat(data: Centred, vectors: Matrix) -> bool:
 def _square_along(data: Centred, directions: Matrix) -> Matrix:
     """Return ``Y.T @ Y`` for the scores ``Y = Z @ directions``."""
     weighted = data.weighted(directions)
-    (n, m), width = data.blocks.table.shape, directions.shape[1]
+    m, width = weighted.shape
     mean = data.offset @ weighted
 
     def work(share: Share) -> Matrix:
@@ -97,6 +96,6 @@ def _square_along(data: Centred, directions: Matrix) -> Matrix:
         height=256,
         keeps=2 * width**2 // m,
         copies=1,
-        threaded=squares_well(n, m),
+        threaded=data.blocks.squares_well(),
     )
     return np.sum(parts, axis=0)

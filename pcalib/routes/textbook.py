@@ -73,7 +73,7 @@ def triangle(data: Centred, directions: Matrix | None = None) -> Matrix:
         work,
         effort=4 * width,
         height=min(6 * width, 4096),
-        keeps=2 * width,
+        keeps=3 * width,
         copies=3,
         threaded=width > BLAS_SIDE,
     )

@@ -5,10 +5,10 @@ other at every call. It is usually faster to give each core a part of the table 
 """
 
 import os
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache
-from itertools import pairwise
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -99,12 +99,23 @@ def spread(work: Callable[[slice], T], length: int, threads: int) -> list[T]:
 
     settings = np.geterr()
 
-    def run(share: slice) -> T:
+    def run(i: int, core: int | None = None) -> T:
+        if core is not None:
+            _start_on(core)
         with np.errstate(**settings):
-            return work(share)
+            return work(slice(length * i // threads, length * (i + 1) // threads))
 
-    cuts = [length * i // threads for i in range(threads + 1)]
-    first, *rest = (slice(*ends) for ends in pairwise(cuts))
-    with one_blas_thread(), ThreadPoolExecutor(threads - 1) as pool:
-        others = pool.map(run, rest)
-        return [work(first), *others]
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
+        if threads > (os.cpu_count() or threads):
+            return list(pool.map(run, range(threads), range(threads)))
+        others = pool.map(run, range(1, threads))
+        return [run(0), *others]
+
+
+def _start_on(core: int) -> None:
+    """Move this new thread to a core. Linux may leave three on one and a fourth on the other."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            allowed = sorted(os.sched_getaffinity(0))
+            os.sched_setaffinity(0, [allowed[core % len(allowed)]])
+            os.sched_setaffinity(0, allowed)  # From there it is free to move again.

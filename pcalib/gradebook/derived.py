@@ -115,7 +115,7 @@ def _luck(table: Array, unit: float, fitted: int) -> float:
     own, others = centred[:, 0], centred[:, 1:]
     # Subjects are correlated: only the spread that no single other one explains could miss.
     explained = (own @ others) ** 2 / np.maximum((others**2).sum(axis=0), 1e-300)
-    spread = np.sqrt(max(own @ own - explained.max(), 0) / len(table))
+    spread = np.sqrt(max(float(own @ own - explained.max()), 0) / len(table))
     return float(unit / max(2 * spread, unit)) ** max(len(table) - fitted, 0)
 
 

@@ -114,10 +114,10 @@ def ms(seconds: float) -> str:
     return f"{float(f'{1000 * seconds:.3g}'):,g}"
 
 
-def disagreement(X: Matrix, k: int | None) -> float:
-    """Return the largest relative difference between the libraries' nonzero eigenvalues."""
+def disagreement(X: Matrix, k: int | None, *, skip_zeros: bool = False) -> float:
+    """Return the largest relative difference between the two libraries' eigenvalues."""
     ours = pcalib.pca(X, k).eigenvalues
-    ours = ours[ours > 0]
+    ours = ours[ours > 0] if skip_zeros else ours
     return float(np.abs(PCA(k).fit(X).explained_variance_[: len(ours)] / ours - 1).max())
 
 
@@ -214,7 +214,8 @@ def main() -> None:
     header("Data", "n x m", "k", *TIMES, "Disagreement")
     for name, X, k in awkward():
         shape = "{:,} x {:,}".format(*X.shape)
-        row(name, shape, k or "all", *compare(*fits(X, k))[0], f"{disagreement(X, k):.0e}")
+        gap = disagreement(X, k, skip_zeros=True)
+        row(name, shape, k or "all", *compare(*fits(X, k))[0], f"{gap:.0e}")
 
     header("Call", "n x m", *TIMES)
     for n, m in INTERFACE_SHAPES:

@@ -129,6 +129,7 @@ class Blocks:
         threads = thread_count(job)
         if affordable(threads) < max(height // 2, CACHED // m):
             threads = thread_count(job, spare=False)
+        # With a single buffer each, two threads are kept even if they slightly overrun the budget.
         while threads > (2 if copies == 1 else 1) and n >= 64 * m and affordable(threads) < fewest:
             threads -= 1
         # Threads wait for each other between steps, so they do better with fewer, longer steps.

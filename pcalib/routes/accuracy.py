@@ -45,3 +45,10 @@ def column_noise(data: Centred) -> Vector:
 def is_rounding(data: Centred, eigenvalues: Vector, vectors: Matrix) -> NDArray[np.bool_]:
     """Tell which eigenvalues are no more than the rounding of the columns that they combine."""
     return eigenvalues <= column_noise(data) @ np.square(vectors)
+
+
+def put_in_order(eigenvalues: Vector, vectors: Matrix) -> None:
+    """Sort eigenpairs downwards, in place, if correcting some of them has upset their order."""
+    if (np.diff(eigenvalues) > 0).any():
+        order = np.argsort(-eigenvalues, kind="stable")
+        eigenvalues[:], vectors[:] = eigenvalues[order], vectors[:, order]

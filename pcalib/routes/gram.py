@@ -30,9 +30,7 @@ def by_gram(data: Centred, k: int) -> Spectrum | None:
     k = min(k, int(np.count_nonzero(data.variances)))
     floor = squaring_error(data) / TOLERANCE
     eigenvalues, U = decompose(centred(centred(_square(shifted)).T), k, floor)
-    sure = int(np.count_nonzero(eigenvalues[:k] >= floor))
-    if sure < k:
-        sure = min(k, measure_again(data, eigenvalues, U, k, lambda U: _square(mixed(U))))
+    sure = min(k, measure_again(data, eigenvalues, U, k, lambda U: _square(mixed(U))))
     if sure == 0:
         return None
 

@@ -10,7 +10,7 @@ from contextlib import nullcontext
 import numpy as np
 
 from pcalib.centring import Centred
-from pcalib.routes.accuracy import TOLERANCE, Spectrum, squaring_error, squaring_rate
+from pcalib.routes.accuracy import TOLERANCE, Spectrum, put_in_order, squaring_error, squaring_rate
 from pcalib.routes.lanczos import block_size, leading
 from pcalib.table import Matrix, Vector
 from pcalib.threads import BLAS_SIDE, one_blas_thread
@@ -47,13 +47,9 @@ def measure_again(
         # changes the variance along them only by error² / λ.
         leak += error / eigenvalues[sure - 1] * error
         values, turn = np.linalg.eigh(square(vectors[:, sure:]))
-        eigenvalues[sure:], vectors[:, sure:] = (
-            values[::-1],
-            vectors[:, sure:] @ turn[:, ::-1].copy(),
-        )
+        eigenvalues[sure:] = values[::-1]
+        vectors[:, sure:] = vectors[:, sure:] @ turn[:, ::-1].copy()
         error = squaring_rate(data) * np.abs(values).sum()
     # Two eigenvalues on either side of the floor may have changed places.
-    if (np.diff(eigenvalues[:sure]) > 0).any():
-        order = np.argsort(-eigenvalues[:sure], kind="stable")
-        eigenvalues[:sure], vectors[:, :sure] = eigenvalues[order], vectors[:, order]
+    put_in_order(eigenvalues[:sure], vectors[:, :sure])
     return sure

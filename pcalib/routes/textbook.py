@@ -8,7 +8,7 @@ import numpy as np
 from pcalib.algorithms import eig_algorithm, svd_algorithm
 from pcalib.blocks import Share
 from pcalib.centring import Centred
-from pcalib.routes.accuracy import ROUNDING, Spectrum, is_rounding
+from pcalib.routes.accuracy import ROUNDING, Spectrum, is_rounding, put_in_order
 from pcalib.table import EPS, Matrix, Vector
 from pcalib.threads import BLAS_SIDE
 
@@ -41,9 +41,7 @@ def by_svd(data: Centred) -> Spectrum:
         vectors = vectors @ turn
 
     eigenvalues[is_rounding(data, eigenvalues, vectors)] = 0
-    if (np.diff(eigenvalues) > 0).any():
-        order = np.argsort(-eigenvalues, kind="stable")
-        return eigenvalues[order], vectors[:, order]
+    put_in_order(eigenvalues, vectors)
     return eigenvalues, vectors
 
 

@@ -126,7 +126,7 @@ def centre(
             else:
                 products *= weight[:, np.newaxis]  # Apart, since together they may overflow.
                 products *= weight
-        magnitude = float(np.dot(squares * weight, weight))
+        magnitude = float((squares * weight * weight).sum())
     return Centred(
         blocks, offset, weight, variances, scale, magnitude, center, products if moments else None
     )

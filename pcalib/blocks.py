@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pcalib.table import Matrix, Table, Vector
-from pcalib.threads import BLAS_SIDE, spread, thread_count
+from pcalib.threads import BLAS_SIDE, cores, spread, thread_count
 
 T = TypeVar("T")
 
@@ -35,15 +35,6 @@ class Blocks:
     table: Table
     shift: Vector | None = None
     exponent: NDArray[np.int32] | None = None
-    #: All the rows as one block, for a caller that needs them whole anyway. Only read it.
-    held: Matrix | None = None
-
-    def hold(self) -> Matrix:
-        """Convert all the rows at once, and keep them."""
-        if self.held is None:
-            in_place = self._ready() and self.table.values.flags.forc
-            self.held = self.table.values if in_place else self.whole()
-        return self.held
 
     def map(
         self,
@@ -64,7 +55,7 @@ class Blocks:
         """
         n, m = self.table.shape
         if n * m <= CACHED:
-            return [work(iter([(slice(0, n), self.hold())]))]
+            return [work(iter([(slice(0, n), self.values())]))]
         job = 0 if threaded else n * m * (READING + effort)
         threads, height = self._plan(job, height, keeps, copies)
 
@@ -73,27 +64,37 @@ class Blocks:
                 np.setbufsize(LONG_ROW // 2)  # Or NumPy would copy rows together before each step.
                 return work(self._read(rows, height))
 
-        return spread(run, n, threads)
+        # The answers wait for each other, and may take 2% of the table's size.
+        return spread(run, n, job, threads, self.table.data.nbytes / 50 / (4 * m * keeps + 1))
+
+    def values(self) -> Matrix:
+        """Return all the rows, without a copy if they need no converting. Only read them."""
+        in_place = self.ready and self.table.values.flags.forc
+        return self.table.values if in_place else self.whole()
 
     def whole(self) -> Matrix:
         """Return all the rows as a new array."""
         values = self.table.data[:]
         out = np.empty_like(values, dtype=np.float64)
         if out.size <= CACHED:
-            self._convert(values, self.shift, out)
+            self.convert(values, self.shift, out)
         else:
-            threads = thread_count(2 * READING * out.size, spare=False)
-            spread(lambda at: self._convert(values[at], self.shift, out[at]), len(out), threads)
+            job = 2 * READING * out.size
+            spread(lambda at: self.convert(values[at], self.shift, out[at]), len(out), job)
         return out
 
     def squares_well(self) -> bool:
         """Tell whether BLAS's own threads are the better way to square these rows."""
         n, m = self.table.shape
-        # They must fetch a converted block from another core's cache, which only long rows repay.
-        tall = m >= 90 and n >= 10 * m and (m > 350 or not self._copies())
-        return tall or min(n, m) > BLAS_SIDE
+        if not self._copies():
+            return (m >= 90 and n >= 10 * m) or min(n, m) > BLAS_SIDE
+        # They must fetch a converted block from another core's cache, which is slow. But threads
+        # of our own need a square each, for which only a very tall table has room.
+        return min(n, m) > 350 and n < 35 * m * cores()
 
-    def _ready(self) -> bool:
+    @property
+    def ready(self) -> bool:
+        """Whether the table can be used as it is."""
         return self.shift is None and self.exponent is None and self.table.data.dtype == np.float64
 
     def _has_long_integers(self) -> bool:
@@ -104,7 +105,7 @@ class Blocks:
     def _copies(self) -> int:
         """Return how many arrays the size of a block it takes to read one."""
         data = self.table.data
-        if self.held is not None or (self._ready() and _suits_blas(data)):
+        if self.ready and _suits_blas(data):
             return 0
         joining = not isinstance(data, np.ndarray)
         converting = self.exponent is not None or self._has_long_integers()
@@ -125,10 +126,11 @@ class Blocks:
             return int((0.07 * size / threads - results) / (8 * (copies * m + 1)))
 
         # Below this many rows, a block's own overhead outweighs the work.
-        fewest = max(min(max(height, CACHED // m), 128), keeps // max(copies, 1))
+        fewest = max(
+            min(max(height, CACHED // m), 128),
+            keeps // 2 if copies == 1 else keeps // max(copies, 1),
+        )
         threads = thread_count(job)
-        if affordable(threads) < max(height // 2, CACHED // m):
-            threads = thread_count(job, spare=False)
         # With a single buffer each, two threads are kept even if they slightly overrun the budget.
         while threads > (2 if copies == 1 else 1) and n >= 64 * m and affordable(threads) < fewest:
             threads -= 1
@@ -139,9 +141,8 @@ class Blocks:
         return threads, min(height, max(affordable(threads), fewest))
 
     def _read(self, share: slice, height: int) -> Share:
-        data = self.table.data if self.held is None else self.held
+        data = self.table.data
         m = data.shape[1]
-        ready = self._ready()
         # Short rows are laid end to end, and the shift with them, to be subtracted as one.
         fold = min(-(-LONG_ROW // m), height)
         height -= height % fold
@@ -150,7 +151,7 @@ class Blocks:
         for first in range(share.start, share.stop, height):
             where = slice(first, min(first + height, share.stop))
             rows = data[where]
-            if self.held is not None or (ready and (rows.flags.forc or _suits_blas(rows))):
+            if self.ready and (rows.flags.forc or _suits_blas(rows)):
                 yield where, rows
                 continue
             if buffer is None:
@@ -158,14 +159,17 @@ class Blocks:
             by_column = abs(rows.strides[0]) < abs(rows.strides[1])
             block = buffer[: rows.size].reshape(rows.shape, order="F" if by_column else "C")
             if rows.flags.c_contiguous and len(rows) % fold == 0 and self.exponent is None:
-                self._convert(rows.reshape(-1, fold * m), long_shift, block.reshape(-1, fold * m))
+                self.convert(rows.reshape(-1, fold * m), long_shift, block.reshape(-1, fold * m))
             else:
-                self._convert(rows, self.shift, block)
+                self.convert(rows, self.shift, block)
             yield where, block
 
-    def _convert(self, rows: NDArray[Any], shift: Vector | None, out: Matrix) -> None:
+    def convert(
+        self, rows: NDArray[Any], shift: Vector | None, out: Matrix, columns: slice = slice(None)
+    ) -> None:
+        """Fill ``out`` from some rows of the table, or from these ``columns`` of them."""
         if self.exponent is not None:
-            rows = np.ldexp(rows.astype(np.result_type(rows, np.float64)), -self.exponent)
+            rows = np.ldexp(rows.astype(np.result_type(rows, np.float64)), -self.exponent[columns])
         if shift is None:
             np.copyto(out, rows)
         elif self.exponent is None and self._has_long_integers():

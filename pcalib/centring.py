@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pcalib import strips
 from pcalib.blocks import CACHED, LONG_ROW, Blocks, Share
 from pcalib.table import EPS, Matrix, Table, Vector
 from pcalib.threads import blas_threads_for
@@ -43,6 +44,8 @@ class Centred:
     center: bool
     #: ``Z.T @ Z``, if it was asked for.
     moments: Matrix | None
+    #: ``blocks @ blocks.T``, if it was asked for.
+    gram: Matrix | None
 
     @property
     def varying(self) -> NDArray[np.bool_] | slice:
@@ -83,24 +86,22 @@ def centre(
     center: bool = True,
     standardize: bool = False,
     moments: bool = False,
-    hold: bool = False,
+    gram: bool = False,
 ) -> Centred:
     """Add up the table, refusing gaps, constants to standardize, and variances out of range.
 
-    ``moments`` asks for ``Z.T @ Z``. With ``hold``, the shifted rows are kept for later use.
+    ``moments`` asks for ``Z.T @ Z``, or ``gram`` for the products of the shifted rows.
     """
     n, m = table.shape
     divisor = n - 1 if center else n
     with np.errstate(all="ignore"):
         blocks = Blocks(table, _choose_shift(table, None) if center else None)
-        if hold:
-            blocks.hold()
-        sums, products, squares = _add_up(blocks, moments)
+        sums, products, squares = strips.add_up(blocks) if gram else _add_up(blocks, moments)
         if not _in_range(blocks, squares):
             table.require_finite()
             exponent = _exponents(table)
             blocks = Blocks(table, _choose_shift(table, exponent) if center else None, exponent)
-            sums, products, squares = _add_up(blocks, moments)
+            sums, products, squares = strips.add_up(blocks) if gram else _add_up(blocks, moments)
 
         offset = sums / n if center else np.zeros(m)
         variances = np.maximum(squares - sums * offset, 0) / divisor
@@ -123,13 +124,15 @@ def centre(
             products -= root[:, np.newaxis] * root
             if standardize:
                 products *= weight[:, np.newaxis] * weight  # As one factor, to stay symmetric.
+            elif blocks.exponent is None:
+                products /= divisor
             else:
                 products *= weight[:, np.newaxis]  # Apart, since together they may overflow.
                 products *= weight
-        magnitude = float((squares * weight * weight).sum())
-    return Centred(
-        blocks, offset, weight, variances, scale, magnitude, center, products if moments else None
-    )
+        # Not np.dot, which on a wide table would wake BLAS's threads and leave them spinning.
+        magnitude = float(np.add.reduce(squares * weight * weight))
+    asked = (products if moments else None, products if gram else None)
+    return Centred(blocks, offset, weight, variances, scale, magnitude, center, *asked)
 
 
 def _choose_shift(table: Table, exponent: NDArray[np.int32] | None) -> Vector | None:

@@ -25,11 +25,11 @@ def fix_signs(vectors: Matrix, out: Matrix | None = None) -> Matrix:
     array([[-0.6,  1. ],
            [ 0.8, -1. ]])
     """
-    high, low = vectors.max(axis=-2, keepdims=True), vectors.min(axis=-2, keepdims=True)
+    high, low = np.maximum.reduce(vectors), np.minimum.reduce(vectors)
     leading = high + low
     if np.count_nonzero(np.abs(leading) <= TIE * high):
         tied = np.abs(vectors) >= (1 - TIE) * np.maximum(high, -low)
-        leading = np.take_along_axis(vectors, tied.argmax(axis=-2, keepdims=True), axis=-2)
+        leading = vectors[tied.argmax(axis=0), np.arange(len(leading))]
     signed = np.multiply(vectors, np.copysign(1.0, leading), out=out)
     signed += 0.0  # Turns -0.0 into 0.0.
     return signed

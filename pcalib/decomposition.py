@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from pcalib.blocks import CACHED, READING
 from pcalib.conventions import ROUNDING, check_request, count_reaching, fix_signs
 from pcalib.result import PCAResult
 from pcalib.routes.accuracy import Spectrum
 from pcalib.routes.choice import solve
 from pcalib.routes.given import by_given_matrix, checked_covariance, slack
 from pcalib.table import Table, Vector
+from pcalib.threads import spread
 from pcalib.validation import as_table
 
 METHODS = ("auto", "eig", "svd")
@@ -173,7 +175,10 @@ def _complete(spectrum: Spectrum, variances: Vector, k: int) -> Spectrum:
         # Each constant column is a component by itself, with eigenvalue 0.
         complete[np.flatnonzero(variances == 0)[: k - found], np.arange(found, k)] = 1
         eigenvalues, vectors = np.concatenate([eigenvalues, np.zeros(k - found)]), complete
-    return eigenvalues, fix_signs(vectors, vectors if whole else None)
+    if not whole or vectors.size <= CACHED:
+        return eigenvalues, fix_signs(vectors)
+    spread(lambda at: fix_signs(vectors[:, at], vectors[:, at]), k, 2 * READING * vectors.size)
+    return eigenvalues, vectors
 
 
 def _names(table: Table) -> tuple[Any, ...] | None:

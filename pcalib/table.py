@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -54,11 +54,11 @@ class Table:
     remedy: str = (
         "Correct it, drop the row, or mark it NaN and estimate it with pcalib.predict_missing."
     )
+    shape: tuple[int, int] = field(init=False)
 
-    @property
-    def shape(self) -> tuple[int, int]:
+    def __post_init__(self) -> None:
         n, m = self.data.shape
-        return n, m
+        self.shape = n, m
 
     @cached_property
     def values(self) -> NDArray[Any]:

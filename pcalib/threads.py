@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache
+from math import inf
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -66,7 +67,7 @@ def blas_threads_for(n: int, m: int, wanted: bool) -> AbstractContextManager[Non
     """Leave BLAS its threads for an n x m table only if they are wanted, or would not be used."""
     # Even on a 26 x 26 matrix, eigh calls on them, and may wait milliseconds for a busy core.
     side = min(n, m)
-    tiny = side <= 25 and n * m * side <= (2**22 if n >= m else 2**18)
+    tiny = side <= 25 and n * m * side <= 2**18
     return nullcontext() if tiny or wanted else one_blas_thread()
 
 
@@ -76,46 +77,53 @@ def cores() -> int:
         return min(*_blas().allowed() or [1], MOST_THREADS)
 
 
-def thread_count(job: float, *, spare: bool = True) -> int:
+def thread_count(job: float) -> int:
     """Return how many threads to start for so many multiplications."""
     worth = int(job // WORTH_A_THREAD)
-    if worth < 2:
-        return 1
-    count = cores()
-    # After a product, BLAS's idle threads spin on their cores for a tenth of a second. If there is
-    # no other core to move to, smaller shares keep one slowed thread from holding up the rest.
-    if spare and worth >= 8 * count and count > 1 and count == os.cpu_count():
-        return 2 * count
-    return min(worth, count)
+    return 1 if worth < 2 else min(worth, cores())
 
 
-def spread(work: Callable[[slice], T], length: int, threads: int) -> list[T]:
-    """Cut ``range(length)`` into a slice for each thread, and list what ``work`` makes of them."""
-    threads = min(threads, length)
+def spread(
+    work: Callable[[slice], T], length: int, job: float, threads: int = 0, room: float = inf
+) -> list[T]:
+    """Cut ``range(length)`` into slices, and list what threads running ``work`` make of them.
+
+    ``job`` sets the number of threads, unless that is given. There is ``room`` for so many answers.
+    """
+    threads = min(threads or thread_count(job), length)
     if threads == 1:
         return [work(slice(0, length))]
 
     from concurrent.futures import ThreadPoolExecutor
 
+    # After a product, BLAS's idle threads spin on their cores for a tenth of a second. So a long
+    # job is cut finer, and a thread that has a core to itself takes more of the slices.
+    long = job >= 8 * threads * WORTH_A_THREAD
+    count = threads * (int(np.clip(min(room, length) / threads, 1, 3)) if long else 1)
     settings = np.geterr()
 
-    def run(i: int, core: int | None = None) -> T:
-        if core is not None:
-            _start_on(core)
+    def run(i: int) -> T:
         with np.errstate(**settings):
-            return work(slice(length * i // threads, length * (i + 1) // threads))
+            return work(slice(length * i // count, length * (i + 1) // count))
 
-    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
-        if threads > (os.cpu_count() or threads):
-            return list(pool.map(run, range(threads), range(threads)))
-        others = pool.map(run, range(1, threads))
+    seat = _seater(threads) if long else None
+    with one_blas_thread(), ThreadPoolExecutor(threads, initializer=seat) as pool:
+        if long:
+            return list(pool.map(run, range(count)))
+        others = pool.map(run, range(1, count))
         return [run(0), *others]
 
 
-def _start_on(core: int) -> None:
-    """Move this new thread to a core. Linux may leave three on one and a fourth on the other."""
-    if sys.platform == "linux":
+def _seater(threads: int) -> Callable[[], None] | None:
+    """Return a function that gives each new thread a core, if they are to fill all the cores.
+
+    Linux would leave two of them on one core, and the other core to a thread that only spins.
+    """
+    if sys.platform != "linux" or len(free := os.sched_getaffinity(0)) != threads:
+        return None
+
+    def seat() -> None:
         with suppress(OSError):
-            allowed = sorted(os.sched_getaffinity(0))
-            os.sched_setaffinity(0, [allowed[core % len(allowed)]])
-            os.sched_setaffinity(0, allowed)  # From there it is free to move again.
+            os.sched_setaffinity(0, [free.pop()])
+
+    return seat

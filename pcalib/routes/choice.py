@@ -11,7 +11,7 @@ from pcalib.routes.gram import by_gram
 from pcalib.routes.krylov import affordable_steps, by_krylov
 from pcalib.routes.textbook import by_eig, by_svd
 from pcalib.table import Table
-from pcalib.threads import blas_threads_for
+from pcalib.threads import BLAS_SIDE, blas_threads_for
 
 
 def solve(
@@ -23,7 +23,7 @@ def solve(
     steps = affordable_steps(n, m, k)
     read = partial(centre, table, center=center, standardize=standardize)
     squaring = method == "auto" and not steps
-    data = read(moments=squaring and tall, hold=squaring and not tall)
+    data = read(moments=squaring and tall, gram=squaring and not (tall or standardize))
     if not np.count_nonzero(data.variances):
         what = "every column is constant" if center else "every entry is zero"
         raise ValueError(f"X has no variance to analyse: {what}. Check that rows are samples.")
@@ -34,7 +34,7 @@ def solve(
             if spectrum := by_krylov(data, k, steps):
                 return data, spectrum, "krylov"
             data = read(moments=True) if tall else data
-        with blas_threads_for(n, m, data.blocks.squares_well()):
+        with blas_threads_for(n, m, min(n, m) > BLAS_SIDE or (tall and data.blocks.squares_well())):
             spectrum = by_covariance(data, k) if tall else by_gram(data, k)
         if spectrum is not None:
             return data, spectrum, "covariance" if tall else "gram"

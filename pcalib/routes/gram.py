@@ -5,31 +5,31 @@ If ``Z @ Z.T @ u = λ u``, then ``Z.T @ u / sqrt(λ)`` is a unit eigenvector of 
 
 import numpy as np
 
-from pcalib.blocks import READING
+from pcalib import strips
+from pcalib.blocks import Blocks
 from pcalib.centring import Centred
 from pcalib.routes.accuracy import TOLERANCE, Spectrum, column_noise, squaring_error
 from pcalib.routes.squared import decompose, measure_again
-from pcalib.table import Matrix
-from pcalib.threads import BLAS_SIDE, spread, thread_count
+from pcalib.table import Matrix, Table
 
 
 def by_gram(data: Centred, k: int) -> Spectrum | None:
     """Find ``k`` components without forming an m x m matrix."""
     # Z is the shifted rows less their mean, and it is cheaper to centre an n x n matrix than Z.
-    shifted, unit = data.blocks.hold(), data.weight[0]
-    if (data.weight != unit).any():
-        shifted, unit = shifted * data.weight, 1.0
+    equal = (data.weight == data.weight[0]).all()
+    unit, weight = (data.weight[0], None) if equal else (1.0, data.weight)
+    gram = data.gram if equal and data.gram is not None else strips.add_up(data.blocks, weight)[1]
 
     def centred(M: Matrix) -> Matrix:
         return unit * (M - M.mean(axis=0) if data.center else M)
 
     def mixed(U: Matrix) -> Matrix:
         """Return ``U.T @ Z``."""
-        return _product(centred(U).T, shifted)
+        return strips.mix(centred(U).T, data.blocks, weight)
 
     k = min(k, int(np.count_nonzero(data.variances)))
     floor = squaring_error(data) / TOLERANCE
-    eigenvalues, U = decompose(centred(centred(_square(shifted)).T), k, floor)
+    eigenvalues, U = decompose(centred(centred(gram).T), k, floor)
     sure = min(k, measure_again(data, eigenvalues, U, k, lambda U: _square(mixed(U))))
     if sure == 0:
         return None
@@ -61,16 +61,8 @@ def _straighten(rows: Matrix, large: int) -> None:
 
 
 def _square(wide: Matrix) -> Matrix:
-    """Return ``wide @ wide.T``, giving each thread some of the columns."""
-    n, m = wide.shape
-    threads = thread_count(n * m * (READING + n // 2)) if n <= BLAS_SIDE else 1
-    first, *others = spread(lambda part: wide[:, part] @ wide[:, part].T, m, threads)
-    return sum(others, first)
+    return strips.add_up(Blocks(Table(wide)))[1]
 
 
 def _product(small: Matrix, wide: Matrix) -> Matrix:
-    """Return ``small @ wide``, giving each thread some of the columns."""
-    out = np.empty((len(small), wide.shape[1]))
-    threads = thread_count(wide.size * (READING + len(small))) if len(wide) <= BLAS_SIDE else 1
-    spread(lambda part: np.matmul(small, wide[:, part], out=out[:, part]), out.shape[1], threads)
-    return out
+    return strips.mix(small, Blocks(Table(wide)))

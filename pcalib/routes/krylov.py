@@ -34,7 +34,7 @@ def by_krylov(data: Centred, k: int, steps: int) -> Spectrum | None:
     # instead, at the price of rounding errors that are larger in proportion.
     weight = data.weight * (data.variances > 0)
     with np.errstate(over="ignore"):
-        distance = np.linalg.norm(data.mean[0] * weight) * np.sqrt(n / data.magnitude)
+        distance = np.sqrt(np.square(data.mean[0] * weight).sum() * n / data.magnitude)
     moderate = distance < 300 and np.abs(data.mean[0]).max() < LARGE
     if moderate and blocks.shift is not None and blocks.exponent is None:
         blocks, offset, error = Blocks(blocks.table), data.mean[0], error * (1 + distance / 10)

@@ -51,5 +51,5 @@ def test_an_error_in_another_thread_reaches_the_caller():
         return 1 / (share.start == 0)
 
     with pytest.raises(ZeroDivisionError):
-        threads.spread(work, 10, 2)
+        threads.spread(work, 10, 1e12)
     assert blas_threads() == {2}

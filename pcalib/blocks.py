@@ -86,8 +86,10 @@ class Blocks:
     def squares_well(self) -> bool:
         """Tell whether BLAS's own threads are the better way to square these rows."""
         n, m = self.table.shape
+        if m < 90:
+            return False
         if not self._copies():
-            return (m >= 90 and n >= 10 * m) or min(n, m) > BLAS_SIDE
+            return n >= 10 * m or min(n, m) > BLAS_SIDE
         # They must fetch a converted block from another core's cache, which is slow. But threads
         # of our own need a square each, for which only a very tall table has room.
         return min(n, m) > 350 and n < 35 * m * cores()

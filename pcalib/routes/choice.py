@@ -34,7 +34,8 @@ def solve(
             if spectrum := by_krylov(data, k, steps):
                 return data, spectrum, "krylov"
             data = read(moments=True) if tall else data
-        with blas_threads_for(n, m, min(n, m) > BLAS_SIDE or (tall and data.blocks.squares_well())):
+        threaded = min(n, m) > BLAS_SIDE or (tall and data.blocks.squares_well())
+        with blas_threads_for(n, m, threaded):
             spectrum = by_covariance(data, k) if tall else by_gram(data, k)
         if spectrum is not None:
             return data, spectrum, "covariance" if tall else "gram"

@@ -57,15 +57,14 @@ class Blocks:
         if n * m <= CACHED:
             return [work(iter([(slice(0, n), self.values())]))]
         job = 0 if threaded else n * m * (READING + effort)
-        threads, height = self._plan(job, height, keeps, copies)
+        threads, height, split = self._plan(job, height, keeps, copies)
 
         def run(rows: slice) -> T:
             with np.errstate():  # Restores the buffer size.
                 np.setbufsize(LONG_ROW // 2)  # Or NumPy would copy rows together before each step.
                 return work(self._read(rows, height))
 
-        # The answers wait for each other, and may take 2% of the table's size.
-        return spread(run, n, job, threads, self.table.data.nbytes / 50 / (4 * m * keeps + 1))
+        return spread(run, n, job, threads, split)
 
     def values(self) -> Matrix:
         """Return all the rows, without a copy if they need no converting. Only read them."""
@@ -113,25 +112,23 @@ class Blocks:
         converting = self.exponent is not None or self._has_long_integers()
         return 1 + (joining + converting) * 2 * max(1, data.dtype.itemsize // 8)
 
-    def _plan(self, job: float, height: int, keeps: int, copies: int) -> tuple[int, int]:
-        """Return how many threads to use, and how many rows to put in a block."""
+    def _plan(self, job: float, height: int, keeps: int, copies: int) -> tuple[int, int, bool]:
+        """Return the threads to use, the rows in a block, and whether shares may be split."""
         data = self.table.data
         n, m = data.shape
         copies += self._copies()
-        size = data.nbytes
+        size, results = data.nbytes, 8 * m * keeps  # In bytes.
+        # Otherwise there is little to save, or the results alone would spoil the saving.
+        saving = size >= SMALL_TABLE and results <= size / 20
 
         def affordable(threads: int) -> int:
             """Return the tallest block that keeps all that the threads hold to 7% of the table."""
-            results = 8 * m * keeps  # In bytes.
-            if size < SMALL_TABLE or results > size / 20 or not copies:
-                return n  # There is little to save, or the results alone would spoil the saving.
+            if not (saving and copies):
+                return n
             return int((0.07 * size / threads - results) / (8 * (copies * m + 1)))
 
         # Below this many rows, a block's own overhead outweighs the work.
-        fewest = max(
-            min(max(height, CACHED // m), 128),
-            keeps // 2 if copies == 1 else keeps // max(copies, 1),
-        )
+        fewest = max(min(max(height, CACHED // m), 128), keeps // max(copies, 2))
         threads = thread_count(job)
         # With a single buffer each, two threads are kept even if they slightly overrun the budget.
         while threads > (2 if copies == 1 else 1) and n >= 64 * m and affordable(threads) < fewest:
@@ -140,7 +137,10 @@ class Blocks:
         height = max(height, (CACHED if job and threads == 1 else 4 * CACHED) // m, 1)
         if not (job or copies):
             height = max(height, 2**14)
-        return threads, min(height, max(affordable(threads), fewest))
+        height = min(height, max(affordable(threads), fewest))
+        # A split share leaves one more answer waiting, which is about half of what `work` keeps.
+        most = threads * (1.5 * results + 8 * m * copies * height)
+        return threads, height, most < 0.093 * size or (not saving and n > 4 * threads * keeps)
 
     def _read(self, share: slice, height: int) -> Share:
         data = self.table.data

@@ -61,7 +61,7 @@ def _map(work: Callable[[Share], T], blocks: Blocks, weight: Vector | None, effo
             return work(_read(blocks, weight, columns, width))
 
     with blas_threads_for(n, m, threaded):
-        return spread(run, m, job, room=m / (3 * n))
+        return spread(run, m, job, split=m > 4 * n * cores())
 
 
 def _read(

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache
-from math import inf
+from itertools import accumulate, pairwise
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -84,11 +84,12 @@ def thread_count(job: float) -> int:
 
 
 def spread(
-    work: Callable[[slice], T], length: int, job: float, threads: int = 0, room: float = inf
+    work: Callable[[slice], T], length: int, job: float, threads: int = 0, split: bool = True
 ) -> list[T]:
     """Cut ``range(length)`` into slices, and list what threads running ``work`` make of them.
 
-    ``job`` sets the number of threads, unless that is given. There is ``room`` for so many answers.
+    ``job`` sets the number of threads, unless that is given. Without ``split`` there is only one
+    slice for each. The slices never depend on how fast the threads run, so nor does any sum.
     """
     threads = min(threads or thread_count(job), length)
     if threads == 1:
@@ -97,21 +98,23 @@ def spread(
     from concurrent.futures import ThreadPoolExecutor
 
     # After a product, BLAS's idle threads spin on their cores for a tenth of a second. So a long
-    # job is cut finer, and a thread that has a core to itself takes more of the slices.
+    # job keeps its last quarter back in small slices, for the threads that are ready first.
     long = job >= 8 * threads * WORTH_A_THREAD
-    count = threads * (int(np.clip(min(room, length) / threads, 1, 3)) if long else 1)
+    sizes = [3] * threads + [1] * threads * (long and split and length >= 4 * threads)
+    edges = [length * edge // sum(sizes) for edge in accumulate(sizes, initial=0)]
+    slices = [slice(start, stop) for start, stop in pairwise(edges)]
     settings = np.geterr()
 
-    def run(i: int) -> T:
+    def run(part: slice) -> T:
         with np.errstate(**settings):
-            return work(slice(length * i // count, length * (i + 1) // count))
+            return work(part)
 
     seat = _seater(threads) if long else None
     with one_blas_thread(), ThreadPoolExecutor(threads, initializer=seat) as pool:
         if long:
-            return list(pool.map(run, range(count)))
-        others = pool.map(run, range(1, count))
-        return [run(0), *others]
+            return list(pool.map(run, slices))
+        others = pool.map(run, slices[1:])
+        return [run(slices[0]), *others]
 
 
 def _seater(threads: int) -> Callable[[], None] | None:

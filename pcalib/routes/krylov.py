@@ -51,7 +51,8 @@ def by_krylov(data: Centred, k: int, steps: int) -> Spectrum | None:
                 total += scores.sum(axis=0)
             return product - np.outer(total, offset)
 
-        return np.sum(blocks.map(work, effort=2 * len(Q), height=96), axis=0) * weight
+        first, *others = blocks.map(work, effort=2 * len(Q), height=96, keeps=2 * len(Q))
+        return sum(others, first) * weight
 
     with one_blas_thread():
         found = leading(multiply, m, k, block_size(k, BLOCK), steps)

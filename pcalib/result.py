@@ -130,16 +130,18 @@ class PCAResult(Locked):
         With ``whiten=True`` each score is divided by its standard deviation (section 10.3).
         A component of zero variance cannot be whitened, and is refused.
         """
-        A = self.eigenvectors / self._deviations() if whiten else self.eigenvectors
+        A, deviations = self.eigenvectors, self._deviations() if whiten else None
         weights = A / self.scale[:, np.newaxis] if (self.scale != 1).any() else A
         rest = self._mean_rest @ weights
         # Subtracting from every score is slow, and matters only if the mean is very large.
-        matters = (np.abs(rest) > 1e-12 * (1 if whiten else np.sqrt(self.eigenvalues))).any()
+        matters = (np.abs(rest) > 1e-12 * np.sqrt(self.eigenvalues)).any()
 
         def scores(block: Matrix, out: Matrix) -> None:
             np.matmul(block, weights, out=out)
             if matters:
                 out -= rest
+            if deviations is not None:
+                out /= deviations  # Not as part of the weights, which in tiny units would overflow.
 
         table, Y = self._for_rows(X, self.n_components, scores)
         return table.labelled(Y, component_names(self.n_components))
@@ -178,9 +180,11 @@ class PCAResult(Locked):
         The answer is n x k. A row's sum says how well the kept components represent that sample,
         and is 1 if all are kept. A sample exactly at the mean gets zeros.
         """
+        # Shares have no units, so choose units in which the squares do not overflow.
+        unit = self.scale if self.standardized else self.total_variance**0.5
 
         def shares(block: Matrix, out: Matrix) -> None:
-            Z = (block - self._mean_rest) / self.scale
+            Z = (block - self._mean_rest) / unit
             out[:] = _share(np.square(Z @ self.eigenvectors), np.einsum("ij,ij->i", Z, Z))
 
         table, values = self._for_rows(X, self.n_components, shares)

@@ -163,3 +163,16 @@ def test_flat_spectrum():
 def test_not_a_covariance_in_any_units(S, message, units):
     with pytest.raises(ValueError, match=message):
         pcalib.from_covariance(S * np.outer(units, units))
+
+
+def test_whitening_in_tiny_units():
+    X = np.array([[1, 1], [-1, -1], [1e-9, -1e-9], [-1e-9, 1e-9]]) * 1e-300
+    white = pcalib.pca(X, standardize=True).transform(X, whiten=True)
+    assert_allclose(np.cov(white.T), np.eye(2), atol=1e-5)
+
+
+def test_cos2_of_a_row_whose_square_overflows():
+    X = B20 * 1e153
+    assert_allclose(
+        pcalib.pca(X).cos2(np.array([[12, 16], [14, 2]]) * 1e153), [[1, 0], [0.5, 0.5]], atol=1e-12
+    )

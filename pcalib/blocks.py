@@ -36,6 +36,13 @@ class Blocks:
     shift: Vector | None = None
     exponent: NDArray[np.int32] | None = None
 
+    def __post_init__(self) -> None:
+        dtype, shift = self.table.data.dtype, self.shift
+        #: Whether the table can be used as it is.
+        self.ready = shift is None and self.exponent is None and dtype == np.float64
+        long = dtype.kind in "iu" and dtype.itemsize == 8
+        self._long_integers = long and shift is not None and bool(np.abs(shift).max() > 2**40)
+
     def map(
         self,
         work: Callable[[Share], T],
@@ -93,23 +100,13 @@ class Blocks:
         # of our own need a square each, for which only a very tall table has room.
         return min(n, m) > 350 and n < 35 * m * cores()
 
-    @property
-    def ready(self) -> bool:
-        """Whether the table can be used as it is."""
-        return self.shift is None and self.exponent is None and self.table.data.dtype == np.float64
-
-    def _has_long_integers(self) -> bool:
-        dtype, shift = self.table.data.dtype, self.shift
-        wide = dtype.kind in "iu" and dtype.itemsize == 8
-        return wide and shift is not None and bool(np.abs(shift).max() > 2**40)
-
     def _copies(self) -> int:
         """Return how many arrays the size of a block it takes to read one."""
         data = self.table.data
         if self.ready and _suits_blas(data):
             return 0
         joining = not isinstance(data, np.ndarray)
-        converting = self.exponent is not None or self._has_long_integers()
+        converting = self.exponent is not None or self._long_integers
         return 1 + (joining + converting) * 2 * max(1, data.dtype.itemsize // 8)
 
     def _plan(self, job: float, height: int, keeps: int, copies: int) -> tuple[int, int, bool]:
@@ -174,7 +171,7 @@ class Blocks:
             rows = np.ldexp(rows.astype(np.result_type(rows, np.float64)), -self.exponent[columns])
         if shift is None:
             np.copyto(out, rows)
-        elif self.exponent is None and self._has_long_integers():
+        elif self.exponent is None and self._long_integers:
             # A double holds 53 of an integer's 64 bits. The last 11 join after the subtraction.
             low = rows & 2047
             np.subtract(rows - low, shift, out=out)

@@ -37,6 +37,8 @@ class Centred:
     weight: Vector
     #: The diagonal of ``Z.T @ Z``.
     variances: Vector
+    #: An index that selects the columns that are not constant.
+    varying: NDArray[np.bool_] | slice
     #: What each variable was divided by: its standard deviation, or 1.
     scale: Vector
     #: The sum of the squares that were really added up, which sets the size of rounding errors.
@@ -46,12 +48,6 @@ class Centred:
     moments: Matrix | None
     #: ``blocks @ blocks.T``, if it was asked for.
     gram: Matrix | None
-
-    @property
-    def varying(self) -> NDArray[np.bool_] | slice:
-        """An index that selects the columns that are not constant."""
-        everything = np.count_nonzero(self.variances) == len(self.variances)
-        return slice(None) if everything else self.variances > 0
 
     @property
     def mean(self) -> tuple[Vector, Vector]:
@@ -80,6 +76,7 @@ class Centred:
         return Z
 
 
+@np.errstate(all="ignore")
 def centre(
     table: Table,
     *,
@@ -94,45 +91,45 @@ def centre(
     """
     n, m = table.shape
     divisor = n - 1 if center else n
-    with np.errstate(all="ignore"):
-        blocks = Blocks(table, _choose_shift(table, None) if center else None)
+    blocks = Blocks(table, _choose_shift(table, None) if center else None)
+    sums, products, squares = strips.add_up(blocks) if gram else _add_up(blocks, moments)
+    if not _in_range(blocks, squares):
+        table.require_finite()
+        exponent = _exponents(table)
+        blocks = Blocks(table, _choose_shift(table, exponent) if center else None, exponent)
         sums, products, squares = strips.add_up(blocks) if gram else _add_up(blocks, moments)
-        if not _in_range(blocks, squares):
-            table.require_finite()
-            exponent = _exponents(table)
-            blocks = Blocks(table, _choose_shift(table, exponent) if center else None, exponent)
-            sums, products, squares = strips.add_up(blocks) if gram else _add_up(blocks, moments)
 
-        offset = sums / n if center else np.zeros(m)
-        variances = np.maximum(squares - sums * offset, 0) / divisor
-        scale = np.ones(m)
-        weight = scale * divisor**-0.5
+    offset = sums / n if center else np.zeros(m)
+    variances = np.maximum(squares - sums * offset, 0) / divisor
+    scale = np.ones(m)
+    weight = scale * divisor**-0.5
+    if standardize:
+        scale, variances = np.sqrt(variances), scale
+        _require_spread(blocks, offset, scale)
+        weight /= scale
+    if blocks.exponent is not None:
+        unit = np.ldexp(1.0, blocks.exponent)
         if standardize:
-            scale, variances = np.sqrt(variances), scale
-            _require_spread(blocks, offset, scale)
-            weight /= scale
-        if blocks.exponent is not None:
-            unit = np.ldexp(1.0, blocks.exponent)
-            if standardize:
-                scale *= unit
-            else:
-                variances, weight = variances * unit * unit, weight * unit * (squares > 0)
-            _require_representable(table, variances, scale, squares)
+            scale *= unit
+        else:
+            variances, weight = variances * unit * unit, weight * unit * (squares > 0)
+        _require_representable(table, variances, scale, squares)
 
-        if moments:
-            root = offset * n**0.5
-            products -= root[:, np.newaxis] * root
-            if standardize:
-                products *= weight[:, np.newaxis] * weight  # As one factor, to stay symmetric.
-            elif blocks.exponent is None:
-                products /= divisor
-            else:
-                products *= weight[:, np.newaxis]  # Apart, since together they may overflow.
-                products *= weight
-        # Not np.dot, which on a wide table would wake BLAS's threads and leave them spinning.
-        magnitude = float(np.add.reduce(squares * weight * weight))
+    if moments:
+        root = offset * n**0.5
+        products -= root[:, np.newaxis] * root
+        if standardize:
+            products *= weight[:, np.newaxis] * weight  # As one factor, to stay symmetric.
+        elif blocks.exponent is None:
+            products /= divisor
+        else:
+            products *= weight[:, np.newaxis]  # Apart, since together they may overflow.
+            products *= weight
+    # Not np.dot, which on a wide table would wake BLAS's threads and leave them spinning.
+    magnitude = float(np.add.reduce(squares * weight * weight))
+    varying = slice(None) if variances[variances.argmin()] else variances > 0
     asked = (products if moments else None, products if gram else None)
-    return Centred(blocks, offset, weight, variances, scale, magnitude, center, *asked)
+    return Centred(blocks, offset, weight, variances, varying, scale, magnitude, center, *asked)
 
 
 def _choose_shift(table: Table, exponent: NDArray[np.int32] | None) -> Vector | None:

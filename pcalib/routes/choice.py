@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import numpy as np
-
 from pcalib.centring import LARGE, SMALL, Centred, centre
 from pcalib.routes.accuracy import Spectrum, squaring_error
 from pcalib.routes.covariance import by_covariance
@@ -24,7 +22,7 @@ def solve(
     read = partial(centre, table, center=center, standardize=standardize)
     squaring = method == "auto" and not steps
     data = read(moments=squaring and tall, gram=squaring and not (tall or standardize))
-    if not np.count_nonzero(data.variances):
+    if not (isinstance(data.varying, slice) or data.varying.any()):
         what = "every column is constant" if center else "every entry is zero"
         raise ValueError(f"X has no variance to analyse: {what}. Check that rows are samples.")
     if method == "eig":
@@ -44,6 +42,6 @@ def solve(
 
 def _can_square(data: Centred) -> bool:
     """Tell whether squaring stays in range, and leaves every variable visible above rounding."""
-    variances = data.variances
-    smallest = variances[variances.argmin()] or variances[variances > 0].min()
+    variances = data.variances[data.varying]
+    smallest = variances[variances.argmin()]
     return SMALL < data.magnitude < LARGE and bool(smallest > squaring_error(data) / 100)

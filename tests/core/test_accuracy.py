@@ -201,6 +201,31 @@ def test_tables_of_many_blocks_meet_the_promise(seed, shape, monkeypatch):
     assert result.reconstruction_error(X).max() < 1e-12 * exact[0]
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("unit", [1, 2.0**-900, 2.0**900])
+def test_a_standardized_table_of_many_strips(unit, layout, monkeypatch):
+    monkeypatch.setattr(pcalib.threads, "cores", lambda: 2)
+    monkeypatch.setattr(pcalib.threads, "WORTH_A_THREAD", 10**5)
+    rng = np.random.default_rng(3)
+    Z = rng.normal(size=(30, 30_001))
+    Z = (Z - Z.mean(axis=0)) / Z.std(axis=0, ddof=1)
+    _, d, Vt = np.linalg.svd(Z / np.sqrt(29), full_matrices=False)
+    X = (Z + 50) * rng.uniform(1, 1000, Z.shape[1]) * unit
+    result = pcalib.pca(layout(X), 5, standardize=True)
+    assert result.method == "gram"
+    np.testing.assert_allclose(result.eigenvalues, d[:5] ** 2, rtol=1e-10)
+    np.testing.assert_allclose(np.abs(result.eigenvectors), np.abs(Vt[:5].T), atol=1e-10)
+
+
+def test_signs_of_many_long_eigenvectors(monkeypatch):
+    monkeypatch.setattr(pcalib.threads, "cores", lambda: 3)
+    monkeypatch.setattr(pcalib.threads, "WORTH_A_THREAD", 10**5)
+    X = np.random.default_rng(4).normal(size=(40, 5000))
+    A = pcalib.pca(X).eigenvectors
+    assert (A[np.abs(A).argmax(axis=0), np.arange(39)] > 0).all()
+    np.testing.assert_allclose(A, pcalib.pca(X, method="svd").eigenvectors, atol=1e-9)
+
+
 def test_two_points_repeated_in_unequal_units_have_one_component():
     X, exact = stretched(1690, (40_000, 1))
     assert len(np.unique(X, axis=0)) == 2

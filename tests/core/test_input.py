@@ -212,3 +212,10 @@ def test_numerics_load_numpy_alone():
         "pcalib.hyperplane(r); print({'pandas', 'scipy', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_a_few_components_of_wide_data_need_no_copy(standardize, monkeypatch):
+    monkeypatch.setattr(pcalib.threads, "cores", lambda: 2)
+    X = np.random.default_rng(0).normal(1000, 1, size=(150, 40_000))
+    assert peak_bytes(lambda: pcalib.pca(X, 2, standardize=standardize)) < X.nbytes / 4

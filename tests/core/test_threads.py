@@ -1,5 +1,7 @@
 """A fit borrows BLAS's thread count, which belongs to the whole process, and must give it back."""
 
+import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -53,3 +55,19 @@ def test_an_error_in_another_thread_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         threads.spread(work, 10, 1e12)
     assert blas_threads() == {2}
+
+
+@pytest.mark.parametrize("length", [1, 2, 7, 8, 9, 1001])
+@pytest.mark.parametrize("job", [0, 5e7, 1e12])
+def test_slices_cover_the_range_in_order(length, job):
+    parts = threads.spread(lambda part: range(length)[part], length, job)
+    assert all(parts)
+    assert [i for part in parts for i in part] == list(range(length))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux threads are tied to cores.")
+def test_a_long_job_leaves_the_callers_cores_alone():
+    allowed = os.sched_getaffinity(0)
+    for cores in threads.spread(lambda _: os.sched_getaffinity(0), 100, 1e12):
+        assert cores <= allowed
+    assert os.sched_getaffinity(0) == allowed

@@ -92,11 +92,14 @@ def factor_spectrum(Z: Matrix, variances: Vector) -> Spectrum:
     from scipy.linalg.lapack import dgejsv
 
     tall = Z.shape[0] >= Z.shape[1]
-    pivot_rows_and_columns = 2
-    d, U, V, work, _, info = dgejsv(Z if tall else Z.T, joba=pivot_rows_and_columns)
+    M = Z if tall else Z.T
+    # It needs the largest rows first. LAPACK can sort them, but takes quadratic time over it.
+    order = np.argsort(-np.abs(M).max(axis=1), kind="stable")
+    pivot_columns_only = 0
+    d, U, V, work, _, info = dgejsv(M[order], joba=pivot_columns_only)
     if info:
         raise np.linalg.LinAlgError("The SVD did not converge. Try standardize=True.")
-    return (d * (work[0] / work[1])) ** 2, V if tall else U
+    return (d * (work[0] / work[1])) ** 2, V if tall else U[np.argsort(order)]
 
 
 def _in_row_space(algorithm: Callable[[Matrix, float], Spectrum], Z: Matrix) -> Spectrum:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pcalib.table import Matrix, Table, Vector
-from pcalib.threads import BLAS_SIDE, cores, spread, thread_count
+from pcalib.threads import BLAS_SIDE, spread, thread_count
 
 T = TypeVar("T")
 
-#: One thread's blocks, each with the rows that it holds.
+#: The blocks of one slice of a table, each with its place in the table.
 Share = Iterator[tuple[slice, Matrix]]
 
 #: Numbers in a block that stays in the processor's cache between one step and the next.
@@ -53,7 +53,7 @@ class Blocks:
         copies: int = 0,
         threaded: bool = False,
     ) -> list[T]:
-        """Give ``work`` the blocks of each thread's share of the rows, and list what it returns.
+        """Give ``work`` the blocks of each slice of the rows, and list what it returns.
 
         A block may be the caller's memory, and may be overwritten by the next: only read it.
         ``work`` spends ``effort`` multiplications on each number, likes blocks of at least
@@ -96,9 +96,9 @@ class Blocks:
             return False
         if not self._copies():
             return n >= 10 * m or min(n, m) > BLAS_SIDE
-        # They must fetch a converted block from another core's cache, which is slow. But threads
-        # of our own need a square each, for which only a very tall table has room.
-        return min(n, m) > 350 and n < 35 * m * cores()
+        # They must fetch a converted block from another core's cache, which is slow. But a thread
+        # of our own holds 3m rows' worth, and must have over ten times as many to keep that small.
+        return min(n, m) > 350 and n < 35 * m * thread_count(n * m * m)
 
     def _copies(self) -> int:
         """Return how many arrays the size of a block it takes to read one."""
@@ -113,9 +113,10 @@ class Blocks:
         """Return the threads to use, the rows in a block, and whether shares may be split."""
         data = self.table.data
         n, m = data.shape
+        lean = not copies
         copies += self._copies()
         size, results = data.nbytes, 8 * m * keeps  # In bytes.
-        # Otherwise there is little to save, or the results alone would spoil the saving.
+        # In a small table there is little to save. In a short one the results alone would spoil it.
         saving = size >= SMALL_TABLE and results <= size / 20
 
         def affordable(threads: int) -> int:
@@ -135,9 +136,11 @@ class Blocks:
         if not (job or copies):
             height = max(height, 2**14)
         height = min(height, max(affordable(threads), fewest))
-        # A split share leaves one more answer waiting, which is about half of what `work` keeps.
+        # Splitting leaves one more answer waiting for each thread, about half of what it keeps.
+        # The total must stay clear of the promised 10%.
         most = threads * (1.5 * results + 8 * m * copies * height)
-        return threads, height, most < 0.093 * size or (not saving and n > 4 * threads * keeps)
+        room = lean and most < 0.093 * size if saving else n > 4 * threads * keeps
+        return threads, height, room
 
     def _read(self, share: slice, height: int) -> Share:
         data = self.table.data

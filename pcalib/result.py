@@ -180,11 +180,10 @@ class PCAResult(Locked):
         The answer is n x k. A row's sum says how well the kept components represent that sample,
         and is 1 if all are kept. A sample exactly at the mean gets zeros.
         """
-        # Shares have no units, so choose units in which the squares do not overflow.
-        unit = self.scale if self.standardized else self.total_variance**0.5
 
         def shares(block: Matrix, out: Matrix) -> None:
-            Z = (block - self._mean_rest) / unit
+            Z = (block - self._mean_rest) / self.scale
+            Z = _share(Z, np.abs(Z).max(axis=1))  # The same shares, from squares that are in range.
             out[:] = _share(np.square(Z @ self.eigenvectors), np.einsum("ij,ij->i", Z, Z))
 
         table, values = self._for_rows(X, self.n_components, shares)

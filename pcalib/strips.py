@@ -1,4 +1,4 @@
-"""Multiply a wide table a strip of columns at a time, so that it is never copied whole."""
+"""Multiply a wide table a strip of columns at a time, so that a very wide one is not copied."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -7,7 +7,7 @@ import numpy as np
 
 from pcalib.blocks import CACHED, LONG_ROW, READING, Blocks, Share
 from pcalib.table import Matrix, Vector
-from pcalib.threads import BLAS_SIDE, blas_threads_for, cores, spread, thread_count
+from pcalib.threads import BLAS_SIDE, blas_threads_for, spread, thread_count
 
 T = TypeVar("T")
 
@@ -48,12 +48,17 @@ def mix(mixtures: Matrix, blocks: Blocks, weight: Vector | None = None) -> Matri
 
 
 def _map(work: Callable[[Share], T], blocks: Blocks, weight: Vector | None, effort: int) -> list[T]:
-    """Share the columns between threads, as ``Blocks.map`` shares the rows."""
+    """Share the columns between threads, as ``Blocks.map`` shares the rows.
+
+    ``work`` spends ``effort`` multiplications on each number.
+    """
     n, m = blocks.table.shape
-    # A thread of our own needs an n x n matrix of its own, which takes enough columns to repay.
-    threaded = n > BLAS_SIDE and (m < 10 * n * cores() or effort > BLAS_SIDE)
-    job = 0 if threaded else n * m * (READING + effort)
-    width = max((CACHED if thread_count(job) == 1 else 4 * CACHED) // n, 3 * n)
+    job = n * m * (READING + effort)
+    threads = thread_count(job)
+    # BLAS's own threads serve a product with two long sides, unless the third is far longer.
+    threaded = n > BLAS_SIDE and (effort > BLAS_SIDE or m < 10 * n * threads)
+    # Every strip may leave an n x n matrix to add up, which takes a few n columns to repay.
+    width = max((CACHED if threads == 1 else 4 * CACHED) // n, 3 * n)
 
     def run(columns: slice) -> T:
         with np.errstate():  # Restores the buffer size.
@@ -61,7 +66,7 @@ def _map(work: Callable[[Share], T], blocks: Blocks, weight: Vector | None, effo
             return work(_read(blocks, weight, columns, width))
 
     with blas_threads_for(n, m, threaded):
-        return spread(run, m, job, split=m > 4 * n * cores())
+        return spread(run, m, job, 1 if threaded else threads, split=m > 4 * n * threads)
 
 
 def _read(

@@ -100,7 +100,9 @@ def spread(
     # After a product, BLAS's idle threads spin on their cores for a tenth of a second. So a long
     # job keeps its last quarter back in small slices, for the threads that are ready first.
     long = job >= 8 * threads * WORTH_A_THREAD
-    sizes = [3] * threads + [1] * threads * (long and split and length >= 4 * threads)
+    sizes = [3] * threads
+    if long and split and length >= 4 * threads:
+        sizes += [1] * threads
     edges = [length * edge // sum(sizes) for edge in accumulate(sizes, initial=0)]
     slices = [slice(start, stop) for start, stop in pairwise(edges)]
     settings = np.geterr()
@@ -118,7 +120,7 @@ def spread(
 
 
 def _seater(threads: int) -> Callable[[], None] | None:
-    """Return a function that gives each new thread a core, if they are to fill all the cores.
+    """Return a function that ties each new thread to a core for life, if they fill all the cores.
 
     Linux would leave two of them on one core, and the other core to a thread that only spins.
     """

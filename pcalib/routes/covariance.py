@@ -88,6 +88,7 @@ def _square_along(data: Centred, directions: Matrix) -> Matrix:
             scores = block @ weighted
             scores -= mean
             square += np.dot(scores.T, scores)
+            del scores  # Or two blocks of them would be held at once.
         return square
 
     parts = data.blocks.map(

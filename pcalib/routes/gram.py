@@ -61,8 +61,10 @@ def _straighten(rows: Matrix, large: int) -> None:
 
 
 def _square(wide: Matrix) -> Matrix:
+    """Return ``wide @ wide.T``, on all cores."""
     return strips.add_up(Blocks(Table(wide)))[1]
 
 
 def _product(small: Matrix, wide: Matrix) -> Matrix:
+    """Return ``small @ wide``, on all cores."""
     return strips.mix(small, Blocks(Table(wide)))

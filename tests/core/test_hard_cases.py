@@ -171,8 +171,9 @@ def test_whitening_in_tiny_units():
     assert_allclose(np.cov(white.T), np.eye(2), atol=1e-5)
 
 
-def test_cos2_of_a_row_whose_square_overflows():
-    X = B20 * 1e153
-    assert_allclose(
-        pcalib.pca(X).cos2(np.array([[12, 16], [14, 2]]) * 1e153), [[1, 0], [0.5, 0.5]], atol=1e-12
-    )
+@pytest.mark.parametrize("fitted", [1e-140, 1, 1e153])
+@pytest.mark.parametrize("unit", [1e-170, 1, 1e170])
+def test_cos2_of_a_row_whose_square_is_out_of_range(fitted, unit):
+    rows = np.array([[12, 16], [14, 2]]) * unit
+    shares = pcalib.pca(B20 * fitted, center=False).cos2(rows)
+    assert_allclose(shares, [[1, 0], [0.5, 0.5]], atol=1e-12)

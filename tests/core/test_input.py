@@ -219,3 +219,12 @@ def test_a_few_components_of_wide_data_need_no_copy(standardize, monkeypatch):
     monkeypatch.setattr(pcalib.threads, "cores", lambda: 2)
     X = np.random.default_rng(0).normal(1000, 1, size=(150, 40_000))
     assert peak_bytes(lambda: pcalib.pca(X, 2, standardize=standardize)) < X.nbytes / 4
+
+
+@pytest.mark.parametrize("smallest", [-7, -12])
+def test_measuring_small_eigenvalues_again_needs_little_memory(smallest, monkeypatch):
+    monkeypatch.setattr(pcalib.threads, "cores", lambda: 2)
+    rng = np.random.default_rng(0)
+    spread = np.r_[1, 1, np.logspace(-5, smallest, 128)]
+    X = rng.normal(size=(28_600, 130)) * spread @ np.linalg.qr(rng.normal(size=(130, 130))).Q + 100
+    assert peak_bytes(lambda: pcalib.pca(X)) < X.nbytes / 10

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pcalib.table import Matrix, Table, Vector
-from pcalib.threads import BLAS_SIDE, spread, thread_count
+from pcalib.threads import spread, thread_count
 
 T = TypeVar("T")
 
@@ -92,13 +92,14 @@ class Blocks:
     def squares_well(self) -> bool:
         """Tell whether BLAS's own threads are the better way to square these rows."""
         n, m = self.table.shape
-        if m < 90:
+        # They wait long for a core that is busy, so they are asked only where they gain much.
+        if m < 60 or (n < 10 * m and min(n, m) <= 350):
             return False
-        if not self._copies():
-            return n >= 10 * m or min(n, m) > BLAS_SIDE
-        # They must fetch a converted block from another core's cache, which is slow. But a thread
-        # of our own holds 3m rows' worth, and must have over ten times as many to keep that small.
-        return min(n, m) > 350 and n < 35 * m * thread_count(n * m * m)
+        if m >= 90 and not self._copies():
+            return True
+        # A thread of our own is better, but takes thousands of rows to repay. It also holds 3m
+        # rows' worth, and must have over ten times as many to keep that small.
+        return n < max(15_000, 35 * m) * thread_count(n * m * m)
 
     def _copies(self) -> int:
         """Return how many arrays the size of a block it takes to read one."""

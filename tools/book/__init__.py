@@ -62,6 +62,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     # Before Sphinx collects the files that pages link to.
     app.connect("doctree-read", links.resolve_downloads, priority=400)
     app.connect("html-page-context", links.add_page_links)
+    app.connect("html-page-context", markup.name_toggles)
     app.connect("html-page-context", assets.load_maths_for_search, priority=400)
     app.connect("html-page-context", assets.drop_unused, priority=900)
     app.connect("build-finished", _finish, priority=900)

@@ -1,6 +1,7 @@
-"""Mark what the style sheet cannot recognize by itself: boxes, and where lines may break."""
+"""Adjust the markup of pages: boxes, places where lines may break, and the names of toggles."""
 
 import re
+from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -64,3 +65,10 @@ def mark_line_breaks(app: Sphinx, doctree: nodes.document) -> None:
             r"  |^ ?\[", block.astext(), re.MULTILINE
         ):
             block["classes"].append("sentences")
+
+
+def name_toggles(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """Let a screen reader say the words that a toggle shows, not MyST-NB's fixed English label."""
+    if "body" in context:
+        labelled = '<summary aria-label="Toggle hidden content">'
+        context["body"] = context["body"].replace(labelled, "<summary>")
